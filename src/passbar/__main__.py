@@ -1,0 +1,3 @@
+from passbar.cli.main import main
+
+main()

@@ -1,0 +1,109 @@
+"""What a check is given, what it returns, and how it is registered."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from passbar.core.errors import PassbarError, did_you_mean
+from passbar.core.hashing import digest
+from passbar.core.plan import Case, Check, ProviderSpec
+from passbar.core.registry import Registry
+from passbar.core.results import Reply, Sample
+from passbar.core.text import as_text
+from passbar.providers.runtime import Runtime
+from passbar.scripting.templates import is_template, render, undefined_in
+
+
+class CheckError(PassbarError):
+    """The check could not tell. `details` are kept with the score, such as a judge's unreadable reply."""
+
+    def __init__(self, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.details = details
+
+
+@dataclass(slots=True)
+class Trial:
+    """One check on one sample."""
+
+    check: Check
+    case: Case
+    sample: Sample
+    runtime: Runtime
+    # The check's value with variables filled in, and the output after the check's own transform.
+    value: Any
+    output: Any
+    provider: ProviderSpec | None = None
+    repeat: int = 0
+    # Every reply that a judge gave for this trial, so that each one's cost is counted.
+    judge_replies: list[Reply] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return as_text(self.output)
+
+    def fill(self, template: str) -> str:
+        """A blank where a variable should be would make the check test something else, so it is an error."""
+        if not is_template(template):
+            return template
+        variables = {"env": self.runtime.env, **self.sample.vars}
+        for name in undefined_in(template, variables):
+            raise CheckError(f'the check uses "{name}", which the test does not define.{did_you_mean(name, variables)}')
+        return render(template, variables)
+
+
+class Verdict(NamedTuple):
+    """`reason` states what was found, so that it is as true under `not-`. Without `score`, it is 1 or 0."""
+
+    passed: bool
+    reason: str
+    score: float | None = None
+    named: dict[str, float] | None = None
+    details: dict[str, Any] | None = None
+    # Set for a failure that `not-` must not turn into a pass, such as a script that threw.
+    final: bool = False
+
+
+Run = Callable[[Trial], Verdict | Awaitable[Verdict]]
+AnyRun = TypeVar("AnyRun", bound=Run)
+
+
+@dataclass(frozen=True)
+class CheckType:
+    run: Run
+    # Raises PassbarError for a value that cannot work. It is called before the run, and again on a filled-in template.
+    vet: Callable[[Any], object] | None = None
+    needs_value: bool = True
+    needs_threshold: bool = False
+    # How many calls it usually makes to a judge. Above 0, it needs one.
+    judge_calls: int = 0
+    # Its instructions to the judge. They are part of its fingerprint, so rewording them makes validations stale.
+    instructions: str = ""
+
+
+check_types: Registry[CheckType] = Registry(
+    "passbar.checks",
+    [f"passbar.checks.{module}" for module in ("matching", "scripts", "rubric", "structure", "reply_facts")],
+)
+
+
+def check(name: str, **facts: Any) -> Callable[[AnyRun], AnyRun]:
+    """Register a function as a check type. Its docstring is the type's entry in the reference."""
+
+    def register(run: AnyRun) -> AnyRun:
+        check_types.add(name, CheckType(run, **facts))
+        return run
+
+    return register
+
+
+def fingerprint(check: Check) -> str:
+    """Names exactly what gave a verdict: type, parameters, judge model and the judge's instructions."""
+    return _fingerprint(check.identity, check.type if check.judge and not check.judge_prompt else "")
+
+
+@lru_cache(maxsize=4096)
+def _fingerprint(identity: str, instructed_type: str) -> str:
+    kind = check_types.get(instructed_type) if instructed_type else None
+    return digest([identity, kind.instructions if kind else ""])[:16]

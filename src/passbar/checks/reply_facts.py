@@ -1,0 +1,34 @@
+"""Checks on how the reply came, not on what it says."""
+
+from passbar.checks.base import CheckError, Trial, Verdict, check
+from passbar.checks.matching import one_text
+
+
+def _at_most(trial: Trial, measured: float, shown: str) -> Verdict:
+    limit = trial.check.threshold or 0
+    return Verdict(measured <= limit, f"{shown} is {'within' if measured <= limit else 'over'} the limit of {limit:g}")
+
+
+@check("latency", needs_value=False, needs_threshold=True)
+def latency(trial: Trial) -> Verdict:
+    """The call took at most `threshold` milliseconds. A cached reply counts with the time its real call took."""
+    milliseconds = trial.sample.reply.latency_ms
+    return _at_most(trial, milliseconds, f"latency of {milliseconds:.0f} ms")
+
+
+@check("cost", needs_value=False, needs_threshold=True)
+def cost(trial: Trial) -> Verdict:
+    """The call cost at most `threshold` dollars. An unknown cost is an error."""
+    dollars = trial.sample.reply.cost
+    if dollars is None:
+        raise CheckError("the cost of this call is unknown. Set inputCost and outputCost in the provider's config.")
+    return _at_most(trial, dollars, f"cost of ${dollars:.6g}")
+
+
+@check("finish-reason", vet=one_text)
+def finish_reason(trial: Trial) -> Verdict:
+    """The reply ended for the given reason: stop, length, tool_calls or content_filter."""
+    reason = trial.sample.reply.finish_reason
+    if reason is None:
+        raise CheckError("the provider gave no finish reason")
+    return Verdict(reason.lower() == one_text(trial.value).lower(), f'the finish reason is "{reason}"')

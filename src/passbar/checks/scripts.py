@@ -1,0 +1,96 @@
+"""Checks that users write in JavaScript or Python."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from passbar.checks.base import CheckError, Trial, Verdict, check
+from passbar.core.plan import Script
+from passbar.core.text import excerpt, parse_json, quoted
+from passbar.scripting.context import describe_case, describe_reply
+from passbar.scripting.errors import ScriptRaised
+from passbar.scripting.host import ASSERTION, reads
+
+_PYTHON_SPELLINGS = {"pass_": "pass", "named_scores": "namedScores", "component_results": "componentResults"}
+
+
+class _Returned(msgspec.Struct, rename={"passed": "pass", "named": "namedScores", "parts": "componentResults"}):
+    passed: bool | None = None
+    score: float | bool | None = None
+    reason: Any = None
+    named: dict[str, float | bool] | None = None
+    parts: list[Any] | None = None
+
+
+async def call_with_output(trial: Trial, script: Script) -> Any:
+    """Call `script(output, context)`."""
+    context = None
+    if reads(script, "context"):
+        sample, response = trial.sample, describe_reply(trial.sample.reply)
+        context = {
+            "prompt": sample.prompt,
+            "vars": sample.vars,
+            "test": describe_case(trial.case, sample.vars),
+            "config": trial.check.config,
+            "provider": trial.provider and {"id": trial.provider.id, "label": trial.provider.label},
+            "providerResponse": response,
+            "metadata": sample.reply.metadata,
+            "logProbs": response.get("logProbs"),
+        }
+    return await trial.runtime.scripts.call(script, ASSERTION, trial.output, context)
+
+
+def read_result(returned: Any, threshold: float | None, name: str) -> Verdict:
+    """A script's boolean, number or `{pass, score, reason}` as a verdict."""
+    result = (
+        parse_json({"True": "true", "False": "false"}.get(returned, returned))
+        if isinstance(returned, str)
+        else returned
+    )
+    if isinstance(result, bool):
+        return Verdict(result, f"{name} is {'true' if result else 'false'}")
+    if isinstance(result, int | float):
+        result = {"score": result}
+    try:
+        if isinstance(result, dict):
+            result = {_PYTHON_SPELLINGS.get(key, key): value for key, value in result.items()}
+        fields = msgspec.convert(result, _Returned)
+    except msgspec.ValidationError:
+        fields = _Returned()
+    if fields.passed is None and fields.score is None:
+        got = "nothing" if returned is None else quoted(returned)
+        raise CheckError(f"the script returned {got}. Return true or false, a score, or {{pass, score, reason}}.")
+    score = float(bool(fields.passed) if fields.score is None else fields.score)
+    if not 0 <= score <= 1:
+        raise CheckError(f"the script's score of {score:g} is outside 0 to 1. Scale it, or return true or false.")
+    passed = score > 0 if fields.passed is None and threshold is None else fields.passed is not False
+    reason = str(fields.reason or f"{name} scored {score:.4g}")
+    if threshold is not None and score < threshold:
+        passed, reason = False, f"{reason}, under the threshold of {threshold:g}"
+    named = {key: float(value) for key, value in (fields.named or {}).items()}
+    return Verdict(passed, reason, score, named, {"componentResults": fields.parts} if fields.parts else None)
+
+
+async def _run_script(trial: Trial) -> Verdict:
+    script = trial.check.script
+    assert script
+    if "{{" in script.code:
+        script = replace(script, code=trial.fill(script.code))
+    try:
+        returned = await call_with_output(trial, script)
+    except ScriptRaised as error:
+        return Verdict(False, f"the script threw {error}", final=True)
+    return read_result(returned, trial.check.threshold, excerpt(str(script), 100))
+
+
+@check("javascript")
+async def javascript(trial: Trial) -> Verdict:
+    """JavaScript over `output` and `context` gives true, a score from 0 to 1, or `{pass, score, reason}`."""
+    return await _run_script(trial)
+
+
+@check("python")
+async def python(trial: Trial) -> Verdict:
+    """Python over `output` and `context`, inline or `get_assert` in a file, gives the same as `javascript`."""
+    return await _run_script(trial)

@@ -1,0 +1,1 @@
+"""The command. Each subcommand parses its arguments, calls the layers below and prints."""

@@ -1,0 +1,66 @@
+"""Options and output that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from passbar.core.results import Run, Summary
+
+if TYPE_CHECKING:
+    from passbar.suite.load import Suite
+
+SHOWN_WARNINGS = 15
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on stdout.")
+config_option = click.option(
+    "-c", "--config", type=click.Path(path_type=Path), help="The suite. Default: passbar.yaml or promptfooconfig.yaml."
+)
+env_file_option = click.option(
+    "--env-file",
+    "--env-path",
+    "env_files",
+    multiple=True,
+    metavar="PATH",
+    help="Read environment variables from a file.",
+)
+
+
+def print_json(value: Any) -> None:
+    # As bytes, so that it is UTF-8 whatever the terminal's encoding.
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def note(message: str, label: str = "note") -> None:
+    """A line on stderr, so that it never mixes with JSON."""
+    click.echo(click.style(f"{label}: ", fg="yellow") + message, err=True)
+
+
+def print_suite_notes(suite: "Suite") -> None:
+    for warning in suite.warnings[:SHOWN_WARNINGS]:
+        note(str(warning), "warning")
+    if len(suite.warnings) > SHOWN_WARNINGS:
+        note(f"... and {len(suite.warnings) - SHOWN_WARNINGS} more", "warning")
+    if suite.unpinned_judge:
+        note(f"the suite names no judge, so {suite.unpinned_judge} is used. Pin it in defaultTest.options.provider.")
+
+
+def describe_run(run: Run, summary: Summary) -> dict[str, Any]:
+    """A run as `--json` prints it."""
+    columns = zip(run.column_names(), summary.columns, strict=True)
+    return {
+        "id": run.id,
+        "suite": run.suite,
+        "description": run.description,
+        "git_commit": run.git_commit,
+        "started_at": run.started_at,
+        "finished_at": run.finished_at,
+        "complete": run.complete,
+        "planned_cells": run.planned_cells,
+        "gate": run.gate,
+        **msgspec.structs.asdict(summary),
+        "columns": [{"name": name, **msgspec.structs.asdict(column)} for name, column in columns],
+    }

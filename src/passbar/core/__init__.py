@@ -1,0 +1,1 @@
+"""Types and small pure helpers that every other layer shares."""

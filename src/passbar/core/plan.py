@@ -1,0 +1,229 @@
+"""What to run: cases, checks, targets and the plan that joins them. All of it is plain, serialisable data."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from passbar.core.errors import Location
+from passbar.core.hashing import digest
+from passbar.core.redaction import without_secrets
+from passbar.core.text import as_text, excerpt
+
+Language = Literal["javascript", "python"]
+# Settings that change how a call is delivered, not what it answers.
+_DELIVERY_SETTINGS = {"apiKey", "apiKeyEnvar", "maxRetries", "timeoutMs", "cache"}
+
+
+class Script(Struct, frozen=True, omit_defaults=True):
+    """Inline `code`, or a `function` in the file at `path`, which is relative to the plan's folder."""
+
+    language: Language
+    code: str = ""
+    path: str = ""
+    function: str | None = None
+    # The file's content, so that editing it changes every fingerprint that depends on it.
+    file_digest: str = ""
+
+    def __str__(self) -> str:
+        return self.code or f"file://{self.path}" + (f":{self.function}" if self.function else "")
+
+
+class ProviderSpec(Struct, frozen=True, omit_defaults=True, dict=True):
+    id: str
+    label: str = ""
+    config: dict[str, Any] = {}
+    transform: Script | None = None
+    delay_ms: float = 0
+    env: dict[str, str] = {}
+
+    @property
+    def name(self) -> str:
+        return self.label or self.id
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for two providers that answer alike, whatever their label or key."""
+        settings = {key: value for key, value in self.config.items() if key not in _DELIVERY_SETTINGS}
+        return digest([without_secrets([self.id, settings]), self.transform])
+
+
+class Prompt(Struct, frozen=True, omit_defaults=True):
+    template: str
+    # Its label, else its file, else its position: what pairs it with a prompt of another run.
+    name: str = "prompt 1"
+    config: dict[str, Any] = {}
+    where: Location = Location()
+
+
+class Target(Struct, frozen=True):
+    """One column of a run."""
+
+    provider: ProviderSpec
+    prompt: Prompt
+
+
+class Check(Struct, frozen=True, omit_defaults=True, dict=True):
+    type: str
+    value: Any = None
+    negate: bool = False
+    threshold: float | None = None
+    weight: float = 1
+    metric: str | None = None
+    config: dict[str, Any] = {}
+    # The check's own code for `javascript` and `python`; for other types, a script that supplies the value.
+    script: Script | None = None
+    transform: Script | None = None
+    judge: ProviderSpec | None = None
+    judge_prompt: str | None = None
+    children: tuple["Check", ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"not-{self.type}" if self.negate else self.type
+
+    @cached_property
+    def identity(self) -> str:
+        """Everything that can change this check's verdict. Its weight and metric name cannot."""
+        judge = [self.judge.identity, self.judge_prompt] if self.judge else None
+        children = [(child.identity, child.weight) for child in self.children]
+        return digest(
+            [self.name, self.value, self.threshold, self.config, self.script, self.transform, judge, children]
+        )
+
+    def __str__(self) -> str:
+        detail = str(self.script) if self.script else "" if self.value is None else as_text(self.value)
+        return f"{self.name}: {detail}" if detail else self.name
+
+
+class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where a case was written."""
+
+    where: Location = Location()
+    # Its test's place in the suite, from 0, before any filter.
+    index: int = 0
+    # How many of the leading checks come from defaultTest.
+    inherited: int = 0
+    # One for each check, or none when the case is a single line.
+    check_places: tuple[Location, ...] = ()
+
+
+class Case(Struct, omit_defaults=True):
+    vars: dict[str, Any] = {}
+    checks: tuple[Check, ...] = ()
+    description: str = ""
+    id: str = ""
+    threshold: float | None = None
+    metadata: dict[str, Any] = {}
+    transform: Script | None = None
+    # Set by `assign_keys`. It names the same case in every run, wherever it stands in the file.
+    key: str = ""
+    origin: Origin = Origin()
+
+    @property
+    def mandatory(self) -> bool:
+        return "[mandatory]" in self.description.lower() or self.metadata.get("mandatory") in (True, "true")
+
+    @property
+    def title(self) -> str:
+        inputs = (f"{name}={excerpt(as_text(value), 80)}" for name, value in self.vars.items())
+        return self.description or self.id or excerpt(", ".join(inputs), 120) or "(no inputs)"
+
+    def expectations(self) -> list[Any]:
+        """What an output is held to. When this differs between two runs, the case was edited."""
+        return [[(check.identity, check.weight) for check in self.checks], self.threshold, self.transform]
+
+    def content_hash(self) -> str:
+        metrics = [check.metric for check in self.checks]
+        return digest([self.id, self.description, self.vars, self.metadata, self.expectations(), metrics])
+
+    def walk_checks(self) -> Iterator[tuple[str, Check]]:
+        """Every check with its path: "2" is the third check, and "2.0" the first one inside it."""
+        return _walk(self.checks, "")
+
+    def place_of(self, path: str) -> Location:
+        places = self.origin.check_places
+        return places[int(path.partition(".")[0])] if places else self.origin.where
+
+
+def _walk(checks: Sequence[Check], prefix: str) -> Iterator[tuple[str, Check]]:
+    for index, check in enumerate(checks):
+        yield f"{prefix}{index}", check
+        if check.children:
+            yield from _walk(check.children, f"{prefix}{index}.")
+
+
+def assign_keys(cases: Sequence[Case]) -> None:
+    """Key each case by its id, else description, else inputs. Ties break by inputs, then checks, then order."""
+    for case in cases:
+        case.key = digest(["id", case.id] if case.id else case.description or case.vars)[:16]
+    tied = cases
+    for tie_break in (lambda case: case.vars, Case.expectations):
+        counts = Counter(case.key for case in tied)
+        tied = [case for case in tied if counts[case.key] > 1]
+        for case in tied:
+            case.key = digest([case.key, tie_break(case)])[:16]
+    seen: Counter[str] = Counter()
+    for case in tied:
+        key = case.key
+        if seen[key]:
+            case.key = digest([key, seen[key]])[:16]
+        seen[key] += 1
+
+
+class Settings(Struct, frozen=True):
+    """How calls are made. None of it changes what a cell means."""
+
+    cache: bool = True
+    # A hard cap on calls in flight. Without it, model APIs adapt and the user's own app gets 4.
+    max_concurrency: int | None = None
+    timeout_s: float | None = None
+    delay_ms: float = 0
+
+
+class Job(NamedTuple):
+    """One cell to fill. `row` counts cases and repeats, `column` targets."""
+
+    row: int
+    column: int
+    repeat: int
+    case: Case
+
+
+class Plan(Struct, kw_only=True):
+    targets: list[Target]
+    cases: list[Case]
+    repeat: int = 1
+    settings: Settings = Settings()
+    # What makes two runs belong to one history: for a YAML suite, its absolute path.
+    suite: str = ""
+    description: str = ""
+    # Where relative paths start.
+    folder: str = "."
+    # Variables laid over the process's environment. They are never stored.
+    env: dict[str, str] = {}
+    # Secret values that their names do not give away. They are never stored.
+    secrets: list[str] = []
+    # The suite as it was written, and the options that it was loaded with.
+    source: dict[str, Any] = {}
+
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **self.env}
+
+    def jobs(self) -> Iterator[Job]:
+        """Rows go by test, then repeat, then the cases that one test expands to."""
+        row = 0
+        for _, group in groupby(self.cases, key=lambda case: case.origin.index):
+            cases = list(group)
+            for repeat in range(self.repeat):
+                for case in cases:
+                    for column in range(len(self.targets)):
+                        yield Job(row, column, repeat, case)
+                    row += 1
+
+    def cell_count(self) -> int:
+        return sum(1 for _ in self.jobs())

@@ -1,0 +1,154 @@
+"""YAML 1.2 with merge keys, as plain data that remembers its lines. Dates stay the text that was typed.
+
+It is built from the C parser's events: PyYAML's own composer reads YAML 1.1 and refuses a redefined anchor.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from passbar.core import limits
+from passbar.core.errors import InputError, Location, Problem
+from passbar.core.text import as_text
+
+_WORDS: dict[str, Any] = dict.fromkeys(("", "~", "null", "Null", "NULL"))
+_WORDS |= dict.fromkeys(("true", "True", "TRUE"), True) | dict.fromkeys(("false", "False", "FALSE"), False)
+_INTEGER = re.compile(r"[-+]?[0-9]{1,4000}|0o[0-7]+|0x[0-9a-fA-F]+")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_ADVICE = {
+    "cannot start any token": "Indent with spaces, not tabs, and quote a value that starts with @, ` or %.",
+    "mapping values are not allowed": 'Check the indentation, and quote a value that holds ": ".',
+    "did not find expected": "Check the indentation, and quote a value that starts with {{, [ or a quote.",
+    "unknown escape": "Use single quotes around text with backslashes.",
+}
+
+
+class Mapping(dict[str, Any]):
+    __slots__ = ("lines", "where")
+    where: Location
+    lines: dict[str, int]
+
+
+class Sequence(list[Any]):
+    __slots__ = ("lines", "where")
+    where: Location
+    lines: dict[int, int]
+
+
+def location(container: Any, key: str | int | None = None, default: Location = Location()) -> Location:  # noqa: B008
+    """Where a mapping or list, or one of its entries, was written."""
+    where: Location | None = getattr(container, "where", None)
+    if where is None:
+        return default
+    return Location(where.file, container.lines[key]) if key in container.lines else where
+
+
+def _scalar(text: str) -> Any:
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] in "+-.0123456789":
+        if _INTEGER.fullmatch(text):
+            return int(text, 0 if text[:2] in ("0o", "0x") else 10)
+        if _FLOAT.fullmatch(text):
+            return float(text)
+    return text
+
+
+class _Builder:
+    def __init__(self, text: str, file: str) -> None:
+        import yaml
+
+        self._yaml = yaml
+        self._next: Callable[[], Any] = yaml.CSafeLoader(text).get_event
+        self._file = file
+        # Each anchor's value, and its size with every alias inside written out.
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._size = self._aliased = 0
+
+    def _refuse(self, event: Any, message: str) -> InputError:
+        return InputError(Problem(Location(self._file, event.start_mark.line + 1), message))
+
+    def document(self) -> Any:
+        self._next()
+        if isinstance(self._next(), self._yaml.StreamEndEvent):
+            return None
+        value = self._value(self._next(), 0)
+        self._next()
+        if not isinstance(event := self._next(), self._yaml.StreamEndEvent) and self._value(self._next(), 0):
+            raise self._refuse(event, "a second YAML document starts here. Remove the --- line.")
+        return value
+
+    def _value(self, event: Any, depth: int) -> Any:
+        kind, size_before = type(event), self._size
+        self._size += 1
+        if kind is self._yaml.ScalarEvent:
+            self._size += len(event.value) // 16
+            if event.tag and not event.tag.startswith("tag:yaml.org"):
+                raise self._refuse(event, "a value that starts with ! must be quoted.")
+            value = event.value if event.style or (event.tag or "").endswith(":str") else _scalar(event.value)
+        elif kind is self._yaml.AliasEvent:
+            return self._alias(event)
+        elif depth >= limits.NESTING_DEPTH:
+            raise self._refuse(event, f"this is nested deeper than the limit of {limits.NESTING_DEPTH} levels.")
+        else:
+            value = self._mapping(depth) if kind is self._yaml.MappingStartEvent else self._sequence(depth)
+            value.where = Location(self._file, event.start_mark.line + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._size - size_before
+        return value
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._refuse(event, f"no anchor &{event.anchor} is defined above. Quote a value that starts with *.")
+        value, size = self._anchors[event.anchor]
+        self._size += size
+        self._aliased += size
+        if self._aliased > limits.ALIAS_EXPANSION:
+            raise self._refuse(event, f"aliases expand past the limit of {limits.ALIAS_EXPANSION:,} values.")
+        return value
+
+    def _sequence(self, depth: int) -> Sequence:
+        items = Sequence()
+        items.lines = {}
+        while type(event := self._next()) is not self._yaml.SequenceEndEvent:
+            items.lines[len(items)] = event.start_mark.line + 1
+            items.append(self._value(event, depth + 1))
+        return items
+
+    def _mapping(self, depth: int) -> Mapping:
+        mapping = Mapping()
+        mapping.lines = {}
+        merged: list[Any] = []
+        while type(event := self._next()) is not self._yaml.MappingEndEvent:
+            key = self._value(event, depth + 1)
+            if isinstance(key, dict | list):
+                raise self._refuse(event, "a value that starts with {{ must be quoted, as in '{{ name }}'.")
+            key, value = as_text(key), self._value(self._next(), depth + 1)
+            if key == "<<":
+                merged += value if isinstance(value, list) else [value]
+            elif key in mapping:
+                raise self._refuse(event, f'"{key}" is already set on line {mapping.lines[key]}. Merge the two.')
+            else:
+                mapping[key], mapping.lines[key] = value, event.start_mark.line + 1
+        self._merge(mapping, merged, event)
+        return mapping
+
+    def _merge(self, mapping: Mapping, sources: Iterable[Any], event: Any) -> None:
+        for source in sources:
+            if not isinstance(source, Mapping):
+                raise self._refuse(event, "<< can only merge mappings.")
+            for key in source:
+                if key not in mapping:
+                    mapping[key], mapping.lines[key] = source[key], source.lines[key]
+
+
+def parse_yaml(text: str, file: str) -> Any:
+    import yaml
+
+    try:
+        return _Builder(text, file).document()
+    except yaml.YAMLError as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
+        advice = next((advice for sign, advice in _ADVICE.items() if sign in problem), "")
+        where = Location(file, mark.line + 1 if mark else 0)
+        raise InputError(Problem(where, f"this is not valid YAML: {problem}. {advice}".strip())) from None

@@ -1,0 +1,1 @@
+"""The one engine: `produce` a sample, `score` it, and gate the run."""

@@ -1,0 +1,126 @@
+"""Running a plan from start to gate, or from where an earlier run stopped."""
+
+import asyncio
+import subprocess
+import time
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+
+import msgspec
+
+from passbar.core.errors import PassbarError
+from passbar.core.ids import short_id
+from passbar.core.plan import Plan, Target
+from passbar.core.redaction import Secrets, without_secrets
+from passbar.core.results import Cell, Outcome, Run, Summary
+from passbar.engine.executor import execute
+from passbar.engine.gate import decide
+from passbar.engine.preflight import providers_of
+from passbar.engine.recorder import Recorder
+from passbar.engine.tally import Tally
+from passbar.providers.client import env_number
+from passbar.providers.runtime import Runtime
+from passbar.store.cache import DEFAULT_LIFETIME_SECONDS, ReplyCache
+from passbar.store.cells import read_cells
+from passbar.store.database import Store
+from passbar.store.runs import create_run, update_run
+from passbar.store.tables import Cells
+
+
+def open_cache(store: Store, env: Mapping[str, str]) -> ReplyCache:
+    return ReplyCache(store, env_number(env, "PROMPTFOO_CACHE_TTL", DEFAULT_LIFETIME_SECONDS))
+
+
+def plan_digest(plan: Plan) -> str:
+    columns = [(target.provider.identity, target.prompt.template, target.prompt.config) for target in plan.targets]
+    hasher = sha256(msgspec.json.encode([columns, plan.repeat]))
+    for case in plan.cases:
+        hasher.update(case.content_hash().encode())
+    return hasher.hexdigest()[:32]
+
+
+def _git_commit(folder: str) -> str | None:
+    try:
+        found = subprocess.run(["git", "rev-parse", "HEAD"], cwd=folder, capture_output=True, text=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return found.stdout.strip()
+
+
+def _secrets_of(plan: Plan) -> Secrets:
+    runtime = Runtime(plan)
+    for spec in providers_of(plan):
+        runtime.client.provider(spec)
+    return runtime.secrets
+
+
+def start_run(plan: Plan, store: Store) -> Run:
+    """Store a new run with no cells yet."""
+    if not plan.cases or not plan.targets:
+        raise PassbarError("There is nothing to run: the plan has no cases or no targets.")
+    secrets = _secrets_of(plan)
+    run = Run(
+        id=short_id(),
+        suite=plan.suite,
+        description=plan.description,
+        targets=msgspec.convert(without_secrets(msgspec.to_builtins(plan.targets)), list[Target]),
+        repeat=plan.repeat,
+        planned_cells=plan.cell_count(),
+        plan_digest=plan_digest(plan),
+        git_commit=_git_commit(plan.folder),
+        started_at=time.time(),
+    )
+    run = secrets.redact(run)
+    create_run(store, run, secrets.redact(without_secrets(plan.source)))
+    return run
+
+
+def reopen_run(run: Run, plan: Plan, store: Store) -> Run:
+    """Make a stored run ready to be continued."""
+    if run.plan_digest != plan_digest(plan):
+        raise PassbarError(
+            f"Run {run.id} cannot be resumed, because its suite has changed since. "
+            "Run again without --resume: model calls that were already made come from the cache."
+        )
+    run.finished_at = run.summary = run.gate = None
+    update_run(store, run)
+    return run
+
+
+async def complete_run(
+    run: Run, plan: Plan, store: Store, pass_rate: float = 100, progress: Callable[[Summary], None] | None = None
+) -> Run:
+    """Fill every cell that is missing or has an error, then gate the run."""
+    tally, kept = Tally(run), set()
+    for cell in read_cells(store, run.id, Cells.outcome != Outcome.ERROR.value):
+        tally.add(cell)
+        kept.add((cell.row, cell.column))
+    recorder = Recorder(store, run.id, open_cache(store, plan.environment()))
+
+    async with Runtime(plan, recorder) as runtime:
+        for spec in providers_of(plan):
+            runtime.client.provider(spec)
+
+        def finished(cell: Cell) -> None:
+            cell = runtime.secrets.redact(cell)
+            recorder.add(cell)
+            tally.add(cell)
+            if progress:
+                progress(tally.counts)
+
+        jobs = (job for job in plan.jobs() if (job.row, job.column) not in kept)
+        try:
+            async with asyncio.TaskGroup() as group:
+                saving = group.create_task(recorder.keep_saving())
+                await execute(jobs, plan, runtime, finished)
+                saving.cancel()
+        except* PassbarError as errors:
+            raise errors.exceptions[0] from None
+        finally:
+            recorder.save()
+
+    run.summary = tally.summary()
+    run.gate = decide(run.summary, pass_rate, runtime.client.halted)
+    run.finished_at = time.time()
+    update_run(store, run)
+    return run

@@ -1,0 +1,133 @@
+"""The second step: a sample and a case's checks give scores, and the scores give the cell's outcome."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from passbar.checks.base import CheckError, Trial, Verdict, check_types, fingerprint
+from passbar.checks.scripts import call_with_output
+from passbar.core.errors import PassbarError
+from passbar.core.plan import Case, Check, Job, ProviderSpec
+from passbar.core.results import Cell, Outcome, Sample, Score
+from passbar.engine.produce import transformed
+from passbar.providers.runtime import Runtime
+from passbar.scripting.templates import map_strings, render
+
+CHECK_SET = "assert-set"
+# Sums of weighted scores must not miss a threshold by a rounding error.
+_TOLERANCE = 1e-9
+
+
+async def score(
+    sample: Sample, case: Case, runtime: Runtime, provider: ProviderSpec | None = None, repeat: int = 0
+) -> tuple[Score, ...]:
+    """One score for each of the case's checks, or none for a sample with an error. Never raises for a check's fault."""
+
+    async def score_all(checks: Sequence[Check]) -> tuple[Score, ...]:
+        # Tasks cost more than most checks do, so only calls to judges are overlapped.
+        if sum(check.judge is not None or bool(check.children) for check in checks) > 1:
+            return tuple(await asyncio.gather(*map(score_one, checks)))
+        return tuple([await score_one(check) for check in checks])
+
+    async def score_one(check: Check) -> Score:
+        trial = Trial(check, case, sample, runtime, check.value, sample.reply.output, provider, repeat)
+        if check.type == CHECK_SET:
+            parts = await score_all(check.children)
+            outcome, value, reason = combine(parts, check.threshold)
+            if outcome is Outcome.ERROR:
+                return _score(trial, outcome, 0, reason, parts=parts)
+            return _decided(trial, Verdict(outcome is not Outcome.FAIL, reason, value), parts)
+        try:
+            return _decided(trial, await _run(trial))
+        except PassbarError as error:
+            return _score(trial, Outcome.ERROR, 0, str(error), details=getattr(error, "details", {}))
+
+    return () if sample.error else await score_all(case.checks)
+
+
+async def _run(trial: Trial) -> Verdict:
+    check = trial.check
+    kind = check_types.get(check.type)
+    if kind is None:
+        raise CheckError(f'no check is called "{check.type}"')
+    if check.transform:
+        trial.output = await transformed(trial.output, check.transform, trial.sample, trial.runtime)
+    if check.script is None:
+        trial.value = map_strings(check.value, trial.fill)
+    elif check.type not in ("javascript", "python"):
+        trial.value = await call_with_output(trial, check.script)
+        if trial.value is None:
+            raise CheckError(f"{check.script} returned no value to check against")
+    verdict = kind.run(trial)
+    return verdict if isinstance(verdict, Verdict) else await verdict
+
+
+def _decided(trial: Trial, verdict: Verdict, parts: tuple[Score, ...] = ()) -> Score:
+    passed, value = verdict.passed, float(verdict.passed if verdict.score is None else verdict.score)
+    if trial.check.negate and not verdict.final:
+        passed, value = not passed, 1 - value
+    outcome = Outcome.PASS if passed else Outcome.FAIL
+    return _score(
+        trial, outcome, value, verdict.reason, named=verdict.named or {}, details=verdict.details or {}, parts=parts
+    )
+
+
+def _score(trial: Trial, outcome: Outcome, value: float, reason: str, **fields: Any) -> Score:
+    check, replies = trial.check, trial.judge_replies
+    if check.judge:
+        costs = [reply.cost for reply in replies if reply.cost is not None]
+        fields |= {
+            "author_kind": "judge",
+            "author": check.judge.id,
+            "model": replies[-1].model if replies else None,
+            "cost": sum(costs) if costs else None,
+            "cached": bool(replies) and all(reply.cached for reply in replies),
+        }
+    metric = render(check.metric, trial.sample.vars) if check.metric else None
+    return Score(
+        check.name, outcome, value, reason, fingerprint=fingerprint(check), metric=metric, weight=check.weight, **fields
+    )
+
+
+def combine(scores: Sequence[Score], threshold: float | None) -> tuple[Outcome, float, str]:
+    """The outcome, weighted score and reason of a case or a set. A check of weight 0 decides nothing."""
+    for one in scores:
+        if one.outcome is Outcome.ERROR:
+            return Outcome.ERROR, 0, one.reason
+    deciding = [one for one in scores if one.weight]
+    if not deciding:
+        return Outcome.UNCHECKED, 0, "no check decides this case"
+    value = sum([one.value * one.weight for one in deciding]) / sum([one.weight for one in deciding])
+    failures = [one.reason for one in deciding if one.outcome is Outcome.FAIL]
+    if threshold is None:
+        return (Outcome.FAIL, value, failures[0]) if failures else (Outcome.PASS, value, "every check passed")
+    if threshold <= 0:
+        return Outcome.UNCHECKED, value, "a threshold of 0 cannot be missed"
+    if value >= threshold - _TOLERANCE:
+        return Outcome.PASS, value, f"score {value:.4g} reaches the threshold of {threshold:g}"
+    return Outcome.FAIL, value, f"score {value:.4g} is under the threshold of {threshold:g}"
+
+
+def walk_scores(scores: Sequence[Score]) -> Iterator[Score]:
+    for one in scores:
+        yield one
+        if one.parts:
+            yield from walk_scores(one.parts)
+
+
+def named_totals(scores: Sequence[Score]) -> dict[str, tuple[float, float]]:
+    """For each metric, the weighted sum of its scores and the sum of their weights."""
+    totals: dict[str, tuple[float, float]] = defaultdict(lambda: (0, 0))
+    for one in walk_scores(scores):
+        if (one.metric or one.named) and one.outcome is not Outcome.ERROR:
+            weight = one.weight or 1
+            for name, value in (one.named | {one.metric: one.value} if one.metric else one.named).items():
+                totals[name] = totals[name][0] + value * weight, totals[name][1] + weight
+    return totals
+
+
+def make_cell(job: Job, sample: Sample, scores: tuple[Score, ...]) -> Cell:
+    outcome, value, reason = (Outcome.ERROR, 0, sample.error) if sample.error else combine(scores, job.case.threshold)
+    named = {name: total / weight for name, (total, weight) in named_totals(scores).items()}
+    return Cell(job.row, job.column, job.repeat, job.case, sample, scores, outcome, value, reason, named)

@@ -1,0 +1,1 @@
+"""Everything that answers a prompt, and the client that paces, retries and caches calls to it."""

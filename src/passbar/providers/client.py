@@ -1,0 +1,174 @@
+"""The one path of every call, to targets and judges alike: cache, concurrency limit, timeout and retries."""
+
+import asyncio
+import contextlib
+import random
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from passbar.core import limits
+from passbar.core.errors import PassbarError
+from passbar.core.hashing import digest
+from passbar.core.plan import ProviderSpec, Settings
+from passbar.core.results import Reply
+from passbar.core.text import excerpt
+from passbar.providers.base import Provider, Request, Surroundings, create_provider
+from passbar.providers.errors import ProviderError
+from passbar.providers.limiter import APP_CONCURRENCY, MODEL_CEILING, MODEL_START, Limiter
+
+DEFAULT_RETRIES = 4
+LONGEST_BACKOFF_SECONDS = 8.0
+# While other calls get through, a refusal is our own probing, and does not use up a call's retries.
+MOST_ATTEMPTS = 50
+# After this many lost calls in a row the endpoint is down, and retrying each of the rest would take hours.
+LOST_CALLS_WHEN_DOWN = 8
+
+
+class Cache(Protocol):
+    def get(self, key: str) -> Reply | None: ...
+    def put(self, key: str, reply: Reply) -> None: ...
+
+
+def env_number(env: Mapping[str, str], name: str, default: float) -> float:
+    try:
+        return float(env.get(name) or default)
+    except ValueError:
+        raise PassbarError(f'{name} must be a number, not "{env[name]}".') from None
+
+
+class Client:
+    def __init__(self, surroundings: Surroundings, settings: Settings, cache: Cache | None = None) -> None:
+        self._surroundings = surroundings
+        self._settings = settings
+        self._cache = cache if settings.cache else None
+        self._providers: dict[int, tuple[ProviderSpec, Provider]] = {}
+        self._limiters: dict[str, Limiter] = {}
+        self._under_way: dict[str, asyncio.Event] = {}
+        cap = settings.max_concurrency
+        self._cap = asyncio.Semaphore(cap) if cap else contextlib.nullcontext()
+        request_seconds = env_number(surroundings.env, "REQUEST_TIMEOUT_MS", limits.CALL_SECONDS * 1000) / 1000
+        self._timeout = settings.timeout_s or request_seconds
+        self._backoff = env_number(surroundings.env, "PROMPTFOO_REQUEST_BACKOFF_MS", 500) / 1000
+        # Why no more calls are made, after a bad key or an empty account.
+        self.halted: str | None = None
+
+    def provider(self, spec: ProviderSpec) -> Provider:
+        if id(spec) not in self._providers:
+            equal = (provider for other, provider in self._providers.values() if other == spec)
+            provider = next(equal, None) or create_provider(spec, self._surroundings)
+            self._providers[id(spec)] = spec, provider
+        return self._providers[id(spec)][1]
+
+    def peek(self, spec: ProviderSpec, request: Request) -> Reply | None:
+        """The cached reply, with no call."""
+        provider = self.provider(spec)
+        key = self._key(provider, provider.prepare(request), request)
+        return self._cache.get(key) if self._cache and key else None
+
+    async def call(
+        self, spec: ProviderSpec, request: Request, accept: Callable[[Reply], object] | None = None
+    ) -> Reply:
+        """Raises ProviderError. `accept` may raise to reject a reply, which is then not cached."""
+        provider = self.provider(spec)
+        prepared = provider.prepare(request)
+        key = self._key(provider, prepared, request)
+        if not (key and self._cache):
+            reply = await self._deliver(provider, prepared, request)
+            if accept:
+                accept(reply)
+            return reply
+        # An identical call that is under way will fill the cache, so wait for it rather than pay twice.
+        if key in self._under_way:
+            await self._under_way[key].wait()
+        if stored := self._cache.get(key):
+            if accept:
+                accept(stored)
+            return replace(stored, cached=True)
+        done = self._under_way[key] = asyncio.Event()
+        try:
+            reply = await self._deliver(provider, prepared, request)
+            if accept:
+                accept(reply)
+            # Redacting it would change what checks see on the next run.
+            if not self._surroundings.secrets.occur_in(reply):
+                self._cache.put(key, reply)
+            return reply
+        finally:
+            self._under_way.pop(key, None)
+            done.set()
+
+    def _key(self, provider: Provider, prepared: Any, request: Request) -> str | None:
+        if self._cache is None or not provider.config.get("cache", provider.kind == "model"):
+            return None
+        # Without the repeat index, five repeats would be one answer counted five times.
+        return digest([type(provider).__name__, prepared, request.repeat])
+
+    def _limiter(self, provider: Provider) -> Limiter:
+        if (lane := provider.lane) not in self._limiters:
+            provider.warm_up()
+            cap = self._settings.max_concurrency
+            if provider.kind == "app":
+                self._limiters[lane] = Limiter(cap or APP_CONCURRENCY, cap or APP_CONCURRENCY)
+            else:
+                self._limiters[lane] = Limiter(MODEL_START, cap or MODEL_CEILING)
+        return self._limiters[lane]
+
+    async def _deliver(self, provider: Provider, prepared: Any, request: Request) -> Reply:
+        limiter = self._limiter(provider)
+        # A call keeps its slot while it waits to retry. Otherwise the whole queue would run into the same refusal.
+        async with limiter:
+            attempts, retries_used, successes_seen = 0, 0, limiter.successes
+            while True:
+                attempts += 1
+                epoch = limiter.epoch
+                try:
+                    reply = await self._attempt(provider, prepared, request)
+                except ProviderError as error:
+                    if error.fault == "overloaded":
+                        limiter.pushed_back(epoch)
+                    if error.fault == "overloaded" and limiter.successes > successes_seen and retries_used:
+                        retries_used -= 1
+                    successes_seen = limiter.successes
+                    if attempts >= MOST_ATTEMPTS or retries_used >= self._retries(provider, error, limiter):
+                        raise self._giving_up(provider, error, attempts, limiter) from None
+                    backoff = min(self._backoff * 2**retries_used, LONGEST_BACKOFF_SECONDS)
+                    retries_used += 1
+                    await asyncio.sleep((error.retry_after or 0) or backoff * random.uniform(0.75, 1))
+                    continue
+                limiter.succeeded(epoch, reply.latency_ms / 1000)
+                if delay_ms := provider.spec.delay_ms or self._settings.delay_ms:
+                    await asyncio.sleep(delay_ms / 1000)
+                return reply
+
+    async def _attempt(self, provider: Provider, prepared: Any, request: Request) -> Reply:
+        seconds = provider.config.get("timeoutMs", 0) / 1000 or self._timeout
+        async with self._cap:
+            if self.halted and provider.kind != "instant":
+                raise ProviderError(f"not called, because the run was halted: {self.halted}")
+            started = time.perf_counter()
+            try:
+                async with asyncio.timeout(seconds):
+                    reply = await provider.send(prepared, request)
+            except TimeoutError:
+                raise ProviderError(f"timed out after {seconds:g} s", "timeout") from None
+        return reply if reply.latency_ms else replace(reply, latency_ms=round((time.perf_counter() - started) * 1e3, 2))
+
+    def _retries(self, provider: Provider, error: ProviderError, limiter: Limiter) -> int:
+        allowed = int(provider.config.get("maxRetries", DEFAULT_RETRIES))
+        hopeless = limiter.lost_calls >= LOST_CALLS_WHEN_DOWN or (error.retry_after or 0) > limits.RETRY_WAIT_SECONDS
+        if hopeless or error.fault in ("permanent", "fatal"):
+            return 0
+        # An app that timed out may still have acted on the request.
+        return min(allowed, int(provider.kind == "model")) if error.fault == "timeout" else allowed
+
+    def _giving_up(self, provider: Provider, error: ProviderError, attempts: int, limiter: Limiter) -> ProviderError:
+        # Redacted before it is shortened, since half a secret would no longer be recognised.
+        message = excerpt(self._surroundings.secrets.redact(str(error)), 600)
+        if error.fault == "fatal":
+            self.halted = self.halted or f"{provider.spec.name} answered {message}"
+        elif error.fault != "permanent":
+            limiter.lost_calls += 1
+        return ProviderError(message + f" ({attempts} attempts)" * (attempts > 1), error.fault, status=error.status)

@@ -1,0 +1,49 @@
+"""Writing a run to a file, in the format that the file's name asks for."""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from passbar.core.errors import PassbarError
+from passbar.core.results import Run
+from passbar.store.database import Store
+
+Writer = Callable[[Store, Run, BinaryIO], None]
+
+# By the end of the file's name. Modules are named, not imported, so that a run loads only the format it writes.
+WRITERS = {
+    ".json": "results_json:write_json",
+    ".jsonl": "results_json:write_jsonl",
+}
+
+
+def writer_for(path: Path) -> Writer:
+    """Call it before a run too, so that a bad name or folder costs no calls."""
+    ending = max((ending for ending in WRITERS if path.name.lower().endswith(ending)), key=len, default=None)
+    if ending is None:
+        raise PassbarError(f"Cannot write {path}: its name must end in one of {', '.join(WRITERS)}.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise PassbarError(f"Cannot write {path}: it is a folder, or {folder} is not a writable folder.")
+    module, _, function = WRITERS[ending].partition(":")
+    writer: Writer = getattr(import_module(f"passbar.reports.{module}"), function)
+    return writer
+
+
+def export_run(store: Store, run: Run, path: Path) -> None:
+    """An earlier file of that name is replaced only once the new one is whole."""
+    write = writer_for(path)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            write(store, run, file)
+        partial.replace(path)
+    except OSError as error:
+        raise PassbarError(
+            f"Could not write {path}: {error.strerror}. The results are stored as run {run.id}."
+        ) from None
+    finally:
+        partial.unlink(missing_ok=True)

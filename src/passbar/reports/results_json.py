@@ -1,0 +1,162 @@
+"""A run in the shape of promptfoo's results file, with our own fields added. It is streamed, so memory stays flat."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, BinaryIO
+
+import msgspec
+
+from passbar.core.hashing import digest
+from passbar.core.plan import Check, Target
+from passbar.core.results import Cell, ColumnSummary, Outcome, Run, Score, Summary
+from passbar.core.text import NOT_JSON, json_text, parse_json
+from passbar.core.version import __version__
+from passbar.engine.tally import summary_of
+from passbar.scripting.context import describe_case, describe_check, describe_reply
+from passbar.store.cells import read_cells
+from passbar.store.database import Store
+from passbar.store.runs import run_source
+
+_FAILURE_REASONS = {Outcome.FAIL: 1, Outcome.ERROR: 2}
+_encode = msgspec.json.Encoder().encode
+
+
+def _components(checks: Sequence[Check], scores: Sequence[Score]) -> list[dict[str, Any]]:
+    components = []
+    for check, score in zip(checks, scores, strict=False):
+        component = {
+            "pass": score.outcome is Outcome.PASS or (score.outcome is Outcome.FAIL and not score.weight),
+            "outcome": score.outcome,
+            "score": score.value,
+            "reason": score.reason,
+            "assertion": describe_check(check),
+        }
+        if score.author_kind == "judge":
+            component["judge"] = {
+                "id": score.author,
+                "model": score.model,
+                "fingerprint": score.fingerprint,
+                "cost": score.cost,
+                "cached": score.cached,
+            }
+        if score.details:
+            component["metadata"] = score.details
+        if score.parts:
+            component["componentResults"] = _components(check.children, score.parts)
+        components.append(component)
+    return components
+
+
+def _compact_if_json(prompt: str) -> str:
+    parsed = parse_json(prompt) if prompt.lstrip()[:1] in ("{", "[") else NOT_JSON
+    return prompt if parsed is NOT_JSON else json_text(parsed)
+
+
+def result_row(cell: Cell, target: Target, prompt_id: str) -> dict[str, Any]:
+    sample, passed = cell.sample, cell.outcome is Outcome.PASS
+    response = describe_reply(sample.reply)
+    return {
+        "id": sample.id,
+        "testIdx": cell.row,
+        "promptIdx": cell.column,
+        "promptId": prompt_id,
+        "repeatIndex": cell.repeat,
+        "caseKey": cell.case.key,
+        "outcome": cell.outcome,
+        "success": passed,
+        "score": cell.score,
+        "failureReason": _FAILURE_REASONS.get(cell.outcome, 0),
+        "error": cell.reason if cell.outcome in _FAILURE_REASONS else None,
+        "mandatory": cell.case.mandatory,
+        "namedScores": cell.named_scores,
+        "latencyMs": sample.reply.latency_ms,
+        "cost": sample.reply.cost,
+        "vars": sample.vars,
+        "metadata": sample.reply.metadata | cell.case.metadata,
+        "testCase": describe_case(cell.case, cell.case.vars),
+        "tokenUsage": response["tokenUsage"],
+        "provider": {"id": target.provider.id, "label": target.provider.label},
+        "prompt": {"raw": _compact_if_json(sample.prompt), "label": target.prompt.name},
+        "response": response | {"error": sample.error} if sample.error else response,
+        "gradingResult": {
+            "pass": passed,
+            "score": cell.score,
+            "reason": cell.reason,
+            "namedScores": cell.named_scores,
+            "componentResults": _components(cell.case.checks, cell.scores),
+        },
+    }
+
+
+def _token_usage(columns: Sequence[ColumnSummary]) -> dict[str, int]:
+    prompt, completion = sum(c.input_tokens for c in columns), sum(c.output_tokens for c in columns)
+    requests = sum(column.answered - column.cached for column in columns)
+    return {"prompt": prompt, "completion": completion, "total": prompt + completion, "numRequests": requests}
+
+
+def _column(target: Target, column: ColumnSummary) -> dict[str, Any]:
+    return {
+        "id": digest(target.prompt.template),
+        "raw": target.prompt.template,
+        "label": target.prompt.name,
+        "provider": target.provider.name,
+        "metrics": {
+            "score": column.score_sum,
+            "testPassCount": column.passed,
+            "testFailCount": column.failed,
+            "testErrorCount": column.errors,
+            "testUncheckedCount": column.unchecked,
+            "assertPassCount": column.checks_passed,
+            "assertFailCount": column.checks_failed,
+            "passRate": column.pass_rate,
+            "totalLatencyMs": column.latency_sum_ms,
+            "tokenUsage": _token_usage([column]),
+            "namedScores": column.named_sums,
+            "namedScoresCount": column.named_counts,
+            "cost": column.cost if column.priced else None,
+        },
+    }
+
+
+def results_document(store: Store, run: Run, summary: Summary) -> dict[str, Any]:
+    """The whole file but for its rows. Their empty list comes last, where a writer can stream them in."""
+    return {
+        "evalId": run.id,
+        "config": run_source(store, run.id).get("config", {}),
+        "shareableUrl": None,
+        "metadata": {"passbarVersion": __version__, "gitCommit": run.git_commit, "complete": run.complete},
+        "gate": run.gate,
+        "results": {
+            "version": 3,
+            "timestamp": datetime.fromtimestamp(run.started_at, UTC),
+            "stats": {
+                "successes": summary.passed,
+                "failures": summary.failed,
+                "errors": summary.errors,
+                "unchecked": summary.unchecked,
+                "tokenUsage": _token_usage(summary.columns),
+            },
+            "prompts": [_column(target, column) for target, column in zip(run.targets, summary.columns, strict=True)],
+            "results": [],
+        },
+    }
+
+
+def result_rows(store: Store, run: Run) -> Iterator[dict[str, Any]]:
+    prompt_ids = [digest(target.prompt.template) for target in run.targets]
+    for cell in read_cells(store, run.id):
+        yield result_row(cell, run.targets[cell.column], prompt_ids[cell.column])
+
+
+def write_jsonl(store: Store, run: Run, file: BinaryIO) -> None:
+    for row in result_rows(store, run):
+        file.write(_encode(row) + b"\n")
+
+
+def write_json(store: Store, run: Run, file: BinaryIO) -> None:
+    document = msgspec.json.format(_encode(results_document(store, run, summary_of(store, run))))
+    before, _, after = document.rpartition(b"[]")
+    file.write(before + b"[")
+    for index, row in enumerate(result_rows(store, run)):
+        file.write((b",\n" if index else b"\n") + _encode(row))
+    file.write(b"\n]" + after + b"\n")

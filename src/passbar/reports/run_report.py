@@ -1,0 +1,177 @@
+"""A stored run in the terminal: the matrix, what went wrong, each column's totals and the gate. Its size is bounded."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from rich.text import Text
+
+from passbar.core.plan import Check
+from passbar.core.results import Cell, Outcome, Run, Score, Summary
+from passbar.core.text import excerpt, plural
+from passbar.reports.figures import column_cost, dollars, duration, interval, percent, short_names
+from passbar.reports.terminal import Terminal, table, text
+from passbar.store.cells import read_cells
+from passbar.store.database import Store
+from passbar.store.tables import Cells
+
+MATRIX_CASES = 50
+MATRIX_COLUMNS = 8
+MATRIX_CELLS = 2000
+SHOWN_FAILURES = 20
+# Below this many cases, the interval is too wide for a pass rate to mean much.
+FEW_CASES = 30
+_WORST_FIRST = (Outcome.ERROR, Outcome.FAIL, Outcome.PASS, Outcome.UNCHECKED)
+
+
+def run_title(run: Run) -> str:
+    return run.description or "/".join(run.suite.replace("\\", "/").split("/")[-2:])
+
+
+class RunReport:
+    def __init__(self, terminal: Terminal, store: Store, run: Run, summary: Summary) -> None:
+        self._terminal, self._store, self._run, self._summary = terminal, store, run, summary
+        self._names = short_names(run.column_names())
+        self._cases = run.planned_cells // (len(run.targets) * run.repeat)
+
+    def heading(self) -> None:
+        run = self._run
+        shape = [plural(self._cases, "case"), plural(len(run.targets), "column")]
+        shape += [plural(run.repeat, "repeat")] if run.repeat > 1 else []
+        self._terminal.line(text(run_title(run), "bold"), text(f"  {' x '.join(shape)}, run {run.id}", "dim"))
+
+    def matrix(self) -> None:
+        if self._cases > MATRIX_CASES or len(self._names) > MATRIX_COLUMNS or self._run.planned_cells > MATRIX_CELLS:
+            return
+        titles: dict[str, str] = {}
+        results: dict[tuple[str, int], list[tuple[Outcome, bool]]] = defaultdict(list)
+        for cell in read_cells(self._store, self._run.id):
+            titles[cell.case.key] = cell.case.title
+            results[cell.case.key, cell.column].append((cell.outcome, cell.sample.reply.cut_off))
+        grid = table("Case", *self._names)
+        room = self._terminal.console.width - sum(min(max(len(name), 7), 24) + 2 for name in self._names)
+        for key, title in titles.items():
+            marks = (self._matrix_mark(results[key, column]) for column in range(len(self._names)))
+            grid.add_row(text(excerpt(title, min(max(room, 24), 90))), *marks)
+        self._terminal.line()
+        self._terminal.show(grid)
+
+    def _matrix_mark(self, results: list[tuple[Outcome, bool]]) -> Text:
+        if not results:
+            return text("not run", "dim")
+        outcomes = [outcome for outcome, _ in results]
+        worst = min(outcomes, key=_WORST_FIRST.index)
+        repeated = len(outcomes) > 1 and worst is not Outcome.UNCHECKED
+        mark = self._terminal.mark(
+            worst, f"{outcomes.count(Outcome.PASS)}/{len(outcomes)}" if repeated else worst.value
+        )
+        return mark + text(", cut off", "yellow") if any(cut_off for _, cut_off in results) else mark
+
+    def _wrong_cells(self, most: int | None) -> Iterator[Cell]:
+        wrong = Cells.outcome.in_([Outcome.FAIL.value, Outcome.ERROR.value])
+        for mandatory in (True, False):
+            yield from read_cells(self._store, self._run.id, wrong, Cells.mandatory == mandatory, limit=most)
+
+    def failures(self, most: int | None = SHOWN_FAILURES) -> None:
+        shown, section, case = 0, None, None
+        for cell in islice(self._wrong_cells(most), most):
+            if section != cell.case.mandatory:
+                section = cell.case.mandatory
+                self._terminal.line()
+                self._terminal.line(text("Mandatory failures", "bold red") if section else text("Failures", "bold"))
+            if case != cell.case.key:
+                case = cell.case.key
+                self._terminal.line(
+                    text(excerpt(cell.case.title), "bold"), text(f"  {cell.case.origin.where}", "dim"), indent=2
+                )
+            self._explain(cell)
+            shown += 1
+        if (hidden := self._summary.failed + self._summary.errors - shown) > 0:
+            self._terminal.line(text(f"... and {hidden:,} more: passbar show {self._run.id} --all", "dim"), indent=2)
+
+    def _explain(self, cell: Cell) -> None:
+        terminal, sample = self._terminal, cell.sample
+        repeat = f", repeat {cell.repeat + 1}" if self._run.repeat > 1 else ""
+        notes = " (the reply was cut off)" if sample.reply.cut_off else ""
+        terminal.line(
+            terminal.mark(cell.outcome), f" {self._names[cell.column]}{repeat}", text(notes, "yellow"), indent=4
+        )
+        if sample.error or (cell.case.threshold is not None and cell.outcome is Outcome.FAIL):
+            terminal.line(excerpt(cell.reason, 600), indent=6)
+        for check, score in _wrong_scores(cell.case.checks, cell.scores):
+            label = f"{score.name} error" if score.outcome is Outcome.ERROR else score.name
+            terminal.line(text(f"{label}: ", "cyan"), excerpt(score.reason, 600), indent=6)
+            if check.judge and check.value:
+                terminal.line(text(f"rubric: {excerpt(str(check.value), 160)}", "dim"), indent=6)
+        if sample.reply.output is not None:
+            terminal.line(text(f"output: {excerpt(sample.text, 160) or '(empty)'}", "dim"), indent=6)
+
+    def totals(self) -> None:
+        summary = self._summary
+        grid = table("Column", "Passed", "Rate", "95% interval", "Errors", "Cost", "Median latency", right=range(1, 7))
+        for name, column in zip(self._names, summary.columns, strict=True):
+            rate, median = column.pass_rate, column.latency_median_ms
+            latency = "-" if median is None else duration(median)
+            grid.add_row(
+                text(name),
+                f"{column.passed:,}/{column.checked:,}",
+                text(percent(rate.value), "bold") if rate else "-",
+                interval(rate) if rate else "-",
+                text(f"{column.errors:,}", "yellow" if column.errors else ""),
+                column_cost(column),
+                latency + (f" of {column.answered:,}" if 0 < column.answered < column.total else ""),
+            )
+        self._terminal.line()
+        self._terminal.show(grid)
+        self._metrics()
+        for note in self._notes():
+            self._terminal.line(text(note, "dim"))
+
+    def _metrics(self) -> None:
+        columns = self._summary.columns
+        names = sorted({name for column in columns for name in column.named_sums})
+        if names and len(columns) <= MATRIX_COLUMNS:
+            grid = table("Metric (sum)", *self._names, right=range(1, len(columns) + 1))
+            for name in names[:MATRIX_CASES]:
+                figures = (
+                    f"{column.named_sums[name]:.4g} over {column.named_counts[name]:,}"
+                    if name in column.named_counts
+                    else "-"
+                    for column in columns
+                )
+                grid.add_row(text(name), *figures)
+            self._terminal.line()
+            self._terminal.show(grid)
+
+    def _notes(self) -> Iterator[str]:
+        summary, run = self._summary, self._run
+        facts = (
+            [f"Spent {dollars(summary.spent)}"] if summary.judge_cost or any(c.cost for c in summary.columns) else []
+        )
+        if cached := sum(column.cached for column in summary.columns):
+            facts.append(f"{cached:,} of {plural(summary.total, 'output')} from the cache")
+        if cut_off := sum(column.cut_off for column in summary.columns):
+            facts.append(f"{cut_off:,} cut off at the output limit")
+        if run.finished_at:
+            facts.append(f"took {duration((run.finished_at - run.started_at) * 1000)}")
+        if facts:
+            sentence = ", ".join(facts)
+            yield f"{sentence[0].upper()}{sentence[1:]}."
+        if summary.checked and self._cases < FEW_CASES:
+            yield f"With only {plural(self._cases, 'case')}, the true pass rate could be anywhere in the interval."
+
+    def verdict(self) -> None:
+        gate, summary = self._run.gate, self._summary
+        self._terminal.line()
+        if gate is None:
+            done = f"{summary.total:,} of {plural(self._run.planned_cells, 'result')} saved ({summary})"
+            self._terminal.line(text("Incomplete: ", "bold yellow"), f"{done}. Finish it with `passbar eval --resume`.")
+        else:
+            word = text("Gate passed: ", "bold green") if gate.passed else text("Gate failed: ", "bold red")
+            self._terminal.line(word, f"{gate.reason} ({summary}).")
+
+
+def _wrong_scores(checks: tuple[Check, ...], scores: tuple[Score, ...]) -> Iterator[tuple[Check, Score]]:
+    for check, score in zip(checks, scores, strict=False):
+        if score.outcome is Outcome.ERROR or (score.outcome is Outcome.FAIL and score.weight):
+            yield from list(_wrong_scores(check.children, score.parts)) or [(check, score)]

@@ -1,0 +1,1 @@
+"""Users' code and templates: Nunjucks, JavaScript and Python."""

@@ -1,0 +1,121 @@
+"""Inline JavaScript and JavaScript regexes, run in-process on QuickJS under time and memory limits."""
+
+import re
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import quickjs
+
+from passbar.core import limits
+from passbar.scripting.errors import Answer, ScriptError, ScriptRaised
+
+# Values cross as JSON in both directions: the binding would cut a raw string at its first NUL.
+_PRELUDE = """
+globalThis.console = {log() {}, info() {}, warn() {}, error() {}, debug() {}};
+const __wellFormed = (key, value) => typeof value === 'string' ? value.toWellFormed() : value;
+const __thrown = (error) => JSON.stringify({
+  thrown: String(error).toWellFormed(),
+  broken: error instanceof ReferenceError || error instanceof InternalError || error === null,
+});
+const __returned = (value) => JSON.stringify({value}, __wellFormed);
+let __settled = null;
+const __wrap = (user) => (packed) => {
+  try {
+    const args = JSON.parse(packed);
+    let value = user(...args);
+    if (typeof value === 'function') value = value(...args);
+    if (!(value instanceof Promise)) return __returned(value);
+    __settled = null;
+    value.then(__returned).catch(__thrown).then((text) => { __settled = text; });
+    return null;
+  } catch (error) {
+    return __thrown(error);
+  }
+};
+"""
+_PYTHON_REGEX_FLAGS = re.compile(r"\(\?([ims]+)\)")
+
+
+_decode_answer = msgspec.json.Decoder(Answer).decode
+
+
+def candidate_bodies(code: str) -> list[str]:
+    """The ways to read a snippet, likeliest first: an expression, `statements; expression`, a body."""
+    code = code.strip().rstrip(";")
+    bodies = [f"return (\n{code}\n);"]
+    if not re.search(r"(?:^|[;{})\n])\s*return\b", code):
+        ends = [match.end() for match in re.finditer(r"[;\n]", code)]
+        bodies += [f"{code[:end]}\nreturn (\n{code[end:]}\n);" for end in reversed(ends[-20:])]
+    return [*bodies, code]
+
+
+class _Interpreter:
+    def __init__(self) -> None:
+        self._context = quickjs.Context()
+        self._context.set_time_limit(limits.INLINE_JAVASCRIPT_SECONDS)
+        self._context.set_memory_limit(limits.INLINE_JAVASCRIPT_BYTES)
+        self._context.eval(_PRELUDE)
+        self.compile = lru_cache(maxsize=2048)(self._compile)
+
+    def _compile(self, code: str, parameters: tuple[str, ...]) -> Any:
+        kind = "async function" if re.search(r"\bawait\b", code) else "function"
+        for body in candidate_bodies(code):
+            try:
+                return self._context.eval(f"__wrap({kind} ({', '.join(parameters)}) {{ {{\n{body}\n}} }})")
+            except quickjs.JSException as error:
+                reason = str(error).partition("\n")[0]
+        raise ScriptError(f"the JavaScript does not compile: {reason}")
+
+    def run(self, code: str, parameters: tuple[str, ...], arguments: Sequence[Any]) -> Any:
+        function = self.compile(code, parameters)
+        try:
+            packed = function(msgspec.json.encode(arguments).decode()) or self._settle()
+        except quickjs.JSException as error:
+            reason = str(error).partition("\n")[0]
+            if "interrupted" in reason:
+                reason = f"the JavaScript ran past its limit of {limits.INLINE_JAVASCRIPT_SECONDS:g} s"
+            raise ScriptError(reason) from None
+        return _decode_answer(packed).unwrap()
+
+    def _settle(self) -> str:
+        # Each job has the time limit to itself, so an endless chain of promises needs a bound of its own.
+        for _ in range(1_000_000):
+            if not self._context.execute_pending_job():
+                break
+        if settled := self._context.eval("__settled"):
+            return str(settled)
+        raise ScriptError("the JavaScript returned a promise that never settles")
+
+
+# A QuickJS runtime crashes if two threads touch it.
+_per_thread = threading.local()
+
+
+def _interpreter() -> _Interpreter:
+    if not hasattr(_per_thread, "interpreter"):
+        _per_thread.interpreter = _Interpreter()
+    interpreter: _Interpreter = _per_thread.interpreter
+    return interpreter
+
+
+def check_syntax(code: str, parameters: tuple[str, ...]) -> None:
+    _interpreter().compile(code, parameters)
+
+
+def run(code: str, parameters: tuple[str, ...], arguments: Sequence[Any]) -> Any:
+    """Run a snippet. If it evaluates to a function, that is called with the same arguments."""
+    return _interpreter().run(code, parameters, arguments)
+
+
+def search(pattern: str, text: str) -> str | None:
+    """The first match of a JavaScript regex. It runs under the time limit, so backtracking cannot hang a run."""
+    try:
+        found: str | None = run("new RegExp(pattern).exec(text)?.[0]", ("pattern", "text"), (pattern, text))
+    except ScriptRaised as error:
+        flags = _PYTHON_REGEX_FLAGS.match(pattern)
+        hint = f" JavaScript has no leading flags: write (?{flags[1]}:{pattern[flags.end() :]})" if flags else ""
+        raise ScriptError(f"/{pattern}/ is not a valid JavaScript regex ({error}).{hint}") from None
+    return found

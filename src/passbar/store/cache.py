@@ -1,0 +1,40 @@
+"""Replies that have been paid for."""
+
+import time
+
+import msgspec
+
+from passbar.core.results import Reply
+from passbar.store.database import Store, pack
+from passbar.store.tables import Cache
+
+DEFAULT_LIFETIME_SECONDS = 14 * 24 * 3600
+_decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+class ReplyCache:
+    """`put` only buffers: the owner calls `flush`, together with its other writes."""
+
+    def __init__(self, store: Store, lifetime_seconds: float = DEFAULT_LIFETIME_SECONDS) -> None:
+        self._store = store
+        self._lifetime = lifetime_seconds
+        self._unsaved: dict[str, Reply] = {}
+        # Built once, since it runs before every call.
+        lookup = Cache.select(Cache.created_at, Cache.reply).where(Cache.key == "")
+        self._lookup, _ = store.db.get_sql_context().sql(lookup).query()
+
+    def get(self, key: str) -> Reply | None:
+        if key in self._unsaved:
+            return self._unsaved[key]
+        for created_at, reply in self._store.db.execute_sql(self._lookup, (key,)).fetchall():
+            if time.time() - created_at < self._lifetime:
+                return _decode_reply(reply)
+        return None
+
+    def put(self, key: str, reply: Reply) -> None:
+        self._unsaved[key] = reply
+
+    def flush(self) -> None:
+        rows = [(key, time.time(), pack(reply)) for key, reply in self._unsaved.items()]
+        self._store.insert(Cache, rows, on_conflict="replace")
+        self._unsaved.clear()

@@ -1,0 +1,76 @@
+"""A run's cells, written in batches and read in pages."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from peewee import Tuple
+
+from passbar.core.plan import Case, Origin
+from passbar.core.results import Cell, Outcome
+from passbar.store.database import Store, pack
+from passbar.store.scores import SAMPLE_FIELDS, case_scores, sample_from_row, sample_row, score_rows
+from passbar.store.tables import Cases, Cells, Samples, Scores
+
+PAGE_CELLS = 200
+_NO_ORIGIN = Origin()
+_decode_case = msgspec.json.Decoder(Case).decode
+_decode_origin = msgspec.json.Decoder(Origin).decode
+
+
+def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
+    """All or nothing. Secrets must already have been redacted."""
+    hashes: dict[int, str] = {}
+    cases, rows = [], []
+    for cell in cells:
+        case, reply = cell.case, cell.sample.reply
+        if id(case) not in hashes:
+            hashes[id(case)] = case.content_hash()
+            cases.append((hashes[id(case)], case.title, pack(replace(case, key="", origin=_NO_ORIGIN))))
+        rows.append((
+            run_id, cell.row, cell.column, cell.repeat, case.key, hashes[id(case)], cell.sample.id, case.mandatory,
+            cell.outcome.value, cell.score, reply.cost, reply.latency_ms, cell.reason, pack(cell.named_scores),
+            pack(case.origin),
+        ))  # fmt: skip
+    with store.transaction():
+        store.insert(Cases, cases, on_conflict="keep")
+        store.insert(Samples, [sample_row(cell.sample) for cell in cells], on_conflict="keep")
+        store.insert(Scores, [row for cell in cells for row in score_rows(cell.sample.id, cell.scores)])
+        store.insert(Cells, rows, on_conflict="replace")
+
+
+def read_cells(store: Store, run_id: str, *conditions: Any, limit: int | None = None) -> Iterator[Cell]:
+    """Cells by row and column, with flat memory. `conditions` are peewee expressions on Cells, Cases and Samples."""
+    query = (
+        Cells.select(
+            Cells.row, Cells.column, Cells.repeat, Cells.case_key, Cells.origin, Cases.body,
+            Cells.outcome, Cells.score, Cells.reason, Cells.named_scores, *SAMPLE_FIELDS,
+        )
+        .join_from(Cells, Cases, on=Cases.hash == Cells.case_hash)
+        .join_from(Cells, Samples, on=Samples.id == Cells.sample_id)
+        .where(Cells.run_id == run_id, *conditions)
+        .order_by(Cells.row, Cells.column)
+    )  # fmt: skip
+    after, left = (-1, -1), float("inf") if limit is None else limit
+    while left > 0:
+        size = int(min(PAGE_CELLS, left))
+        page = store.rows(query.where(Tuple(Cells.row, Cells.column) > Tuple(*after)).limit(size))
+        yield from _cells_of(store, page)
+        if len(page) < size:
+            return
+        after, left = page[-1][:2], left - size
+
+
+def _cells_of(store: Store, page: list[Any]) -> Iterator[Cell]:
+    scores = case_scores(store, [fields[-len(SAMPLE_FIELDS)] for fields in page])
+    case, previous = Case(), None
+    for row, column, repeat, key, origin, body, outcome, score, reason, named, *sample_fields in page:
+        if (row, body) != previous:
+            case, previous = _decode_case(body), (row, body)
+            case.key, case.origin = key, _decode_origin(origin)
+        sample = sample_from_row(sample_fields)
+        yield Cell(
+            row, column, repeat, case, sample, scores[sample.id], Outcome(outcome), score, reason,
+            msgspec.json.decode(named),
+        )  # fmt: skip

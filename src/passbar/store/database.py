@@ -1,0 +1,130 @@
+"""Opening the store, bringing it up to date, and writing in batches."""
+
+import contextlib
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import msgspec
+import peewee
+
+from passbar.core.errors import PassbarError
+from passbar.core.files import home
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+LOCK_WAIT_SECONDS = 60
+# Far below SQLite's limit on the parameters of one query.
+KEYS_PER_QUERY = 500
+
+OnConflict = Literal["fail", "keep", "replace"]
+_encode = msgspec.json.Encoder().encode
+
+
+class StoreError(PassbarError):
+    pass
+
+
+def pack(value: Any) -> str:
+    """A value as the JSON text that a column holds."""
+    return _encode(value).decode()
+
+
+class Store:
+    """Tables are not bound to a database: pass `store.db` to a query, or use `rows`. Threads get a connection each."""
+
+    def __init__(self, path: Path) -> None:
+        self.location = str(path)
+        pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "fast"}
+        self.db: peewee.Database = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
+        with self._explaining_faults():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._use_write_ahead_log()
+            self._migrate()
+
+    @classmethod
+    def open(cls) -> Self:
+        """The user's store."""
+        return cls(home() / "passbar.db")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once: a reader that later turns writer would fail instead of waiting its turn."""
+        with self._explaining_faults(), self.db.atomic("IMMEDIATE"):
+            yield
+
+    def rows(self, query: Any) -> list[Any]:
+        """A query's rows as plain tuples, which is many times faster than building model objects."""
+        return list(self.db.execute(query).fetchall())
+
+    def execute(self, query: Any) -> int:
+        """Run an update or a delete. Returns the number of rows changed."""
+        with self.transaction():
+            return int(self.db.execute(query).rowcount)
+
+    def insert(
+        self, table: type[peewee.Model], rows: Sequence[tuple[Any, ...]], on_conflict: OnConflict = "fail"
+    ) -> None:
+        """Insert tuples in the order of the table's fields, leaving out an automatic id."""
+        if rows:
+            with self.transaction():
+                self.db.cursor().executemany(_insert_statement(table, self.db.param, on_conflict), rows)
+
+    def _use_write_ahead_log(self) -> None:
+        # SQLite does not wait for the lock that this switch needs, and two first runs may start together.
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self.db.execute_sql("PRAGMA journal_mode = wal")
+                return
+            except peewee.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+    def _migrate(self) -> None:
+        known = {path.stem for path in MIGRATIONS.glob("[0-9]*.py")}
+        applied = set()
+        if self.db.table_exists("schema_migration"):
+            applied = {name for (name,) in self.db.execute_sql("SELECT name FROM schema_migration")}
+        if applied - known:
+            raise StoreError(f"The store at {self.location} was written by a newer Passbar. Upgrade to open it.")
+        if known - applied:
+            from playhouse.migrations import Runner
+
+            with self.transaction():
+                Runner(self.db, str(MIGRATIONS)).up()
+
+    @contextlib.contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (peewee.IntegrityError, sqlite3.IntegrityError):
+            raise
+        except (peewee.DatabaseError, sqlite3.DatabaseError, PermissionError, NotADirectoryError) as error:
+            advice = "PASSBAR_HOME chooses another folder for it."
+            raise StoreError(f"Cannot use the store at {self.location}: {error}. {advice}") from error
+
+
+@cache
+def _insert_statement(table: Any, placeholder: str, on_conflict: OnConflict) -> str:
+    # Built once: peewee's insert_many spends longer building the statement than the database does running it.
+    columns = [f'"{field.column_name}"' for field in table._meta.sorted_fields if not field.auto_increment]
+    values = ", ".join([placeholder] * len(columns))
+    statement = f'INSERT INTO "{table._meta.table_name}" ({", ".join(columns)}) VALUES ({values})'
+    if on_conflict == "replace":
+        keys = ", ".join(f'"{field.column_name}"' for field in table._meta.get_primary_keys())
+        updates = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        return f"{statement} ON CONFLICT ({keys}) DO UPDATE SET {updates}"
+    return f"{statement} ON CONFLICT DO NOTHING" if on_conflict == "keep" else statement

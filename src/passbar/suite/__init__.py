@@ -1,0 +1,1 @@
+"""promptfoo's suite format, translated into a plan."""

@@ -1,0 +1,118 @@
+"""A test's `assert` list, as checks."""
+
+from typing import Any
+
+import msgspec
+
+from passbar.checks.base import CheckType, check_types
+from passbar.core.errors import Location, PassbarError, did_you_mean
+from passbar.core.files import is_file_reference, read_text
+from passbar.core.plan import Check, Language, Script
+from passbar.core.text import as_text
+from passbar.core.yamlfile import location
+from passbar.engine.score import CHECK_SET
+from passbar.scripting.host import ASSERTION, TRANSFORM, is_script_file, load_script
+from passbar.scripting.templates import map_strings, variables_of, variables_of_prompt
+from passbar.suite.format import AssertionEntry, OptionsEntry
+from passbar.suite.providers import ProviderLoader
+from passbar.suite.reader import Reader, listed
+
+
+class AssertionLoader:
+    def __init__(self, reader: Reader, providers: ProviderLoader) -> None:
+        self._reader = reader
+        self._providers = providers
+        # Large suites repeat a few checks many times, and equal ones share an object.
+        self._loaded: dict[bytes, Check] = {}
+        # The variables that each check's templates read, by the check's identity.
+        self.variables: dict[str, set[str]] = {}
+
+    def all(self, raw: Any, where: Location, options: OptionsEntry) -> list[tuple[Check, Location]]:
+        found = []
+        for item, place in listed(raw, where):
+            key = msgspec.json.encode([item, options.provider, options.rubric_prompt])
+            if key not in self._loaded:
+                with self._reader.at(place):
+                    self._loaded[key] = self._read(item, place, options)
+            if key in self._loaded:
+                found.append((self._loaded[key], place))
+        return found
+
+    def _read(self, raw: Any, where: Location, options: OptionsEntry) -> Check:
+        entry = self._reader.entry(raw, AssertionEntry, where, "an assertion")
+        if not entry.type:
+            raise PassbarError("an assertion needs a `type`, as in {type: contains, value: refund}.")
+        name = entry.type.removeprefix("not-")
+        fields: dict[str, Any] = {
+            "negate": name != entry.type,
+            "threshold": entry.threshold,
+            "weight": entry.weight,
+            "metric": entry.metric,
+            "config": entry.config | {"normalizeUnicode": True} if entry.normalize_unicode else entry.config,
+        }
+        variables_of(entry.metric or "")
+        if name == CHECK_SET:
+            if not entry.assertions:
+                raise PassbarError("this assert-set has no `assert` list, so it could never fail.")
+            children = self.all(entry.assertions, location(raw, "assert", where), options)
+            return Check(name, children=tuple(check for check, _ in children), **fields)
+        kind = _check_type(name, entry)
+        if entry.transform:
+            fields["transform"] = load_script(entry.transform, self._reader.folder, TRANSFORM)
+        if kind.judge_calls:
+            fields["judge"] = self._providers.judge(entry.provider or options.provider, where)
+            fields["judge_prompt"] = self._judge_prompt(entry.rubric_prompt or options.rubric_prompt)
+        script, value = self._script_or_value(name, entry.value)
+        check = Check(name, value, script=script, **fields)
+        read = self.variables[check.identity] = set()
+        map_strings(value, lambda text: read.update(variables_of(text)))
+        if kind.vet and value is not None and not read:
+            kind.vet(value)
+        return check
+
+    def _script_or_value(self, name: str, value: Any) -> tuple[Script | None, Any]:
+        folder = self._reader.folder
+        if is_script_file(value):
+            return load_script(value, folder, ASSERTION), None
+        if name in ("javascript", "python"):
+            code = as_text(value)
+            language: Language = "python" if name == "python" else "javascript"
+            # Code with tags in it can only be compiled once they are filled in.
+            if "{{" in code:
+                variables_of(code)
+                return Script(language, code), None
+            return load_script(code, folder, ASSERTION, language), None
+        if isinstance(value, list):
+            return None, [self._inlined(item) for item in value]
+        return None, self._inlined(value)
+
+    def _inlined(self, value: Any) -> Any:
+        if not is_file_reference(value):
+            return value
+        path = self._reader.path(value)
+        is_data = path.suffix.lower() in (".json", ".yaml", ".yml")
+        return self._reader.document(path) if is_data else read_text(path).strip()
+
+    def _judge_prompt(self, raw: Any) -> str | None:
+        if raw is None:
+            return None
+        template = as_text(self._inlined(raw))
+        variables_of_prompt(template)
+        return template
+
+
+def _check_type(name: str, entry: AssertionEntry) -> CheckType:
+    kind = check_types.get(name)
+    if kind is None:
+        prefix = entry.type.removesuffix(name)
+        hint = did_you_mean(entry.type, [prefix + known for known in (*check_types, CHECK_SET)])
+        raise PassbarError(f'no check is called "{entry.type}".{hint}')
+    if entry.assertions:
+        raise PassbarError(
+            f"only assert-set has an `assert` of its own, so the checks inside this {name} would never run."
+        )
+    if kind.needs_value and entry.value is None:
+        raise PassbarError(f"{entry.type} needs a `value`.")
+    if kind.needs_threshold and entry.threshold is None:
+        raise PassbarError(f"{entry.type} needs a `threshold`.")
+    return kind
