@@ -68,14 +68,23 @@ def json_objects(text: str) -> Iterator[tuple[dict[str, Any], int, int]]:
             yield found, match.start(), position
 
 
+def _without_thinking(text: str) -> str:
+    """A tag inside a JSON object is only something that the judge mentions."""
+    if "think" not in text:
+        return text
+    outside = text
+    for _, start, end in json_objects(text):
+        outside = outside[:start] + " " * (end - start) + outside[end:]
+    for block in reversed(list(_THINKING.finditer(outside))):
+        text = text[: block.start()] + text[block.end() :]
+    return text
+
+
 def own_answers(reply: Reply, keys: Collection[str], under_test: str) -> list[dict[str, Any]]:
     """The objects with any of `keys` that the judge itself gave: no drafts, none quoted from the text under test."""
     if isinstance(reply.output, dict):
         return [reply.output]
-    text = as_text(reply.output).strip()
-    if not text.startswith("{"):
-        text = _THINKING.sub("", text).strip()
-    text = _TRAILING_COMMA.sub(lambda match: match[1] or match[2], text)
+    text = _without_thinking(_TRAILING_COMMA.sub(lambda match: match[1] or match[2], as_text(reply.output)))
     found = [(answer, start, end) for answer, start, end in json_objects(text) if answer.keys() & keys]
     ends = [0, *(edge for _, start, end in found for edge in (start, end)), len(text)]
     prose = "".join(text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))

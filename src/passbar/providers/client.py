@@ -118,27 +118,25 @@ class Client:
 
     async def _deliver(self, provider: Provider, prepared: Any, request: Request) -> Reply:
         limiter = self._limiter(provider)
-        # A call keeps its slot while it waits to retry. Otherwise the whole queue would run into the same refusal.
         async with limiter:
             attempts, retries_used, successes_seen = 0, 0, limiter.successes
             while True:
                 attempts += 1
-                epoch = limiter.epoch
                 try:
                     reply = await self._attempt(provider, prepared, request)
                 except ProviderError as error:
-                    if error.fault == "overloaded":
-                        limiter.pushed_back(epoch)
-                    if error.fault == "overloaded" and limiter.successes > successes_seen and retries_used:
+                    overloaded = error.fault == "overloaded"
+                    if overloaded and limiter.successes > successes_seen and retries_used:
                         retries_used -= 1
                     successes_seen = limiter.successes
                     if attempts >= MOST_ATTEMPTS or retries_used >= self._retries(provider, error, limiter):
                         raise self._giving_up(provider, error, attempts, limiter) from None
                     backoff = min(self._backoff * 2**retries_used, LONGEST_BACKOFF_SECONDS)
                     retries_used += 1
-                    await asyncio.sleep((error.retry_after or 0) or backoff * random.uniform(0.75, 1))
+                    wait = error.retry_after or backoff * random.uniform(0.75, 1)
+                    await (limiter.refused(wait) if overloaded else asyncio.sleep(wait))
                     continue
-                limiter.succeeded(epoch, reply.latency_ms / 1000)
+                limiter.succeeded(reply.latency_ms / 1000)
                 if delay_ms := provider.spec.delay_ms or self._settings.delay_ms:
                     await asyncio.sleep(delay_ms / 1000)
                 return reply

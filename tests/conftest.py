@@ -1,0 +1,55 @@
+import os
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support.command import Command
+from support.fake_server import FakeServer
+
+OFFLINE = Path(__file__).parent / "support/offline"
+_OUTSIDE_SETTINGS = re.compile(
+    r"(OPENAI|ANTHROPIC|AZURE|AWS|GOOGLE|GEMINI|OLLAMA|PROMPTFOO|OTEL)_|PASSBAR_(?!TEST_)|.*_API_KEY$|(?i:.*_proxy$)"
+    r"|(VIRTUAL_ENV|COLUMNS|FORCE_COLOR)$"
+)
+
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("seeded")
+runpy.run_path(str(OFFLINE / "sitecustomize.py"))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("local_model") and not os.environ.get("PASSBAR_TEST_LOCAL_MODELS"):
+        pytest.skip("set PASSBAR_TEST_LOCAL_MODELS=1 to run a real model")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No keys, no network, a store of its own and an empty working folder."""
+    for name in [name for name in os.environ if _OUTSIDE_SETTINGS.match(name)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PYTHONPATH", str(OFFLINE), prepend=os.pathsep)
+    monkeypatch.setenv("PASSBAR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PROMPTFOO_REQUEST_BACKOFF_MS", "2")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("NO_GCE_CHECK", "true")
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Command(tmp_path / "work", tmp_path / "home")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A fake host that `openai:` and `anthropic:` providers are pointed at."""
+    fake = FakeServer()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{fake.url}/v1")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", fake.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test-openai-1")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-test-anthropic-1")
+    yield fake
+    fake.close()
