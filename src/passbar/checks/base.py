@@ -83,8 +83,7 @@ class CheckType:
 
 
 check_types: Registry[CheckType] = Registry(
-    "passbar.checks",
-    [f"passbar.checks.{module}" for module in ("matching", "scripts", "rubric", "structure", "reply_facts")],
+    "passbar.checks", ("matching", "scripts", "rubric", "structure", "reply_facts")
 )
 
 

@@ -1,8 +1,10 @@
 """Options and output that several commands share."""
 
 import sys
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 import msgspec
@@ -11,6 +13,8 @@ from passbar.core.results import Run, Summary
 
 if TYPE_CHECKING:
     from passbar.suite.load import Suite
+
+Group = TypeVar("Group", bound=msgspec.Struct)
 
 SHOWN_WARNINGS = 15
 
@@ -26,6 +30,16 @@ env_file_option = click.option(
     metavar="PATH",
     help="Read environment variables from a file.",
 )
+
+
+def with_options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Several click options as one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def take(kind: type[Group], options: dict[str, Any]) -> Group:
+    """Move the options that are fields of `kind` into one."""
+    return kind(**{name: options.pop(name) for name in kind.__struct_fields__})
 
 
 def print_json(value: Any) -> None:

@@ -19,8 +19,23 @@ COMMANDS = {
     "init": ("init", "init", "Write a small suite to start from."),
     "validate": ("validate", "validate", "Find the mistakes in a suite, with no calls."),
     "eval": ("eval", "evaluate", "Run a suite and say whether it may ship."),
+    "compare": ("compare", "compare", "Show what changed between two runs, case by case."),
+    "audit": ("audit", "audit", "Find the tests that are wrong."),
+    "test": ("test", "test", "Run evals that are written as pytest tests."),
+    "view": ("serve", "view", "Open the viewer in a browser."),
+    "serve": ("serve", "serve", "Serve the viewer, the API and the trace receiver."),
+    "traces": ("traces", "traces", "Read, score, import and delete production traces."),
+    "queue": ("queue", "queue", "Make queues of outputs for people to label."),
+    "labels": ("labels", "labels", "Define, export and import labels."),
+    "dataset": ("dataset", "dataset", "Build and inspect versioned datasets."),
+    "judge": ("judge", "judge", "Validate judges against human labels."),
+    "redteam": ("redteam", "redteam", "Probe your own app for security flaws."),
     "list": ("runs", "list_command", "List stored runs."),
     "show": ("runs", "show", "Show a stored run."),
+    "export": ("transfer", "export", "Write a stored run to a file."),
+    "import": ("transfer", "import_command", "Store a results file as a run."),
+    "delete": ("runs", "delete", "Delete stored runs."),
+    "cache": ("cache", "cache", "Inspect or clear the cache of paid replies."),
 }
 
 

@@ -81,10 +81,7 @@ class Provider(ABC):
 Factory = Callable[[ProviderSpec, Surroundings], Provider]
 
 # Keyed by the id's prefix, or by the extension of a `file://` id.
-providers: Registry[Factory] = Registry(
-    "passbar.providers",
-    [f"passbar.providers.{module}" for module in ("openai", "anthropic", "echo", "http", "script")],
-)
+providers: Registry[Factory] = Registry("passbar.providers", ("openai", "anthropic", "echo", "http", "script"))
 
 
 def create_provider(spec: ProviderSpec, surroundings: Surroundings) -> Provider:
