@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from passbar.core.errors import Location
 from passbar.core.hashing import digest
@@ -40,6 +41,8 @@ class ProviderSpec(Struct, frozen=True, omit_defaults=True, dict=True):
     transform: Script | None = None
     delay_ms: float = 0
     env: dict[str, str] = {}
+    # The prompts that this provider is paired with, as `matches` reads them. None is all.
+    prompts: tuple[str, ...] | None = None
 
     @property
     def name(self) -> str:
@@ -58,6 +61,10 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     name: str = "prompt 1"
     config: dict[str, Any] = {}
     where: Location = Location()
+    # A function that builds the prompt, in place of the template.
+    script: Script | None = None
+    # The `id` that the suite gave it. Filters match this as well as the name.
+    id: str = ""
 
 
 class Target(Struct, frozen=True):
@@ -65,6 +72,16 @@ class Target(Struct, frozen=True):
 
     provider: ProviderSpec
     prompt: Prompt
+
+
+def matches(patterns: Sequence[str] | None, *names: str) -> bool:
+    """Whether a filter takes any of these names: whole, by `start*`, or by a part that ends before a colon."""
+    return patterns is None or any(
+        name == pattern or name.startswith(pattern[:-1] if pattern.endswith("*") else f"{pattern}:")
+        for pattern in patterns
+        for name in names
+        if name
+    )
 
 
 class Check(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -81,6 +98,10 @@ class Check(Struct, frozen=True, omit_defaults=True, dict=True):
     judge: ProviderSpec | None = None
     judge_prompt: str | None = None
     children: tuple["Check", ...] = ()
+    # Gives the retrieved context that a context-* check judges.
+    context_transform: Script | None = None
+    # For a check that needs embeddings as well as a judge.
+    embedder: ProviderSpec | None = None
 
     @property
     def name(self) -> str:
@@ -91,9 +112,9 @@ class Check(Struct, frozen=True, omit_defaults=True, dict=True):
         """Everything that can change this check's verdict. Its weight and metric name cannot."""
         judge = [self.judge.identity, self.judge_prompt] if self.judge else None
         children = [(child.identity, child.weight) for child in self.children]
-        return digest(
-            [self.name, self.value, self.threshold, self.config, self.script, self.transform, judge, children]
-        )
+        scripts = [self.script, self.transform, self.context_transform]
+        embedder = self.embedder and self.embedder.identity
+        return digest([self.name, self.value, self.threshold, self.config, scripts, judge, embedder, children])
 
     def __str__(self) -> str:
         detail = str(self.script) if self.script else "" if self.value is None else as_text(self.value)
@@ -112,6 +133,37 @@ class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
     check_places: tuple[Location, ...] = ()
 
 
+class Setup(Struct, frozen=True, omit_defaults=True):
+    """How a case's output is made, where that is not simply each column's prompt sent to its provider."""
+
+    # In place of each column's provider; or, with an output, no call at all.
+    provider: ProviderSpec | None = None
+    output: Any = None
+    # The columns that the case runs on, as `matches` reads them. None is all.
+    providers: tuple[str, ...] | None = None
+    prompts: tuple[str, ...] | None = None
+    prefix: str = ""
+    suffix: str = ""
+    # Laid over the prompt's config.
+    config: dict[str, Any] = {}
+    # In place of the plan's.
+    repeat: int | None = None
+    # Variables that hold other people's text, from a trace or a dataset. No reference in them is filled in.
+    verbatim: tuple[str, ...] = ()
+    var_scripts: dict[str, Script] = {}
+    transform_vars: Script | None = None
+    store_output_as: str = ""
+    # Whether its prompts see `_conversation`, and it becomes a turn in that.
+    in_conversation: bool = False
+
+    def takes(self, target: Target) -> bool:
+        provider, prompt = target.provider, target.prompt
+        return matches(self.providers, provider.label, provider.id) and matches(self.prompts, prompt.name, prompt.id)
+
+
+NO_SETUP = Setup()
+
+
 class Case(Struct, omit_defaults=True):
     vars: dict[str, Any] = {}
     checks: tuple[Check, ...] = ()
@@ -123,6 +175,9 @@ class Case(Struct, omit_defaults=True):
     # Set by `assign_keys`. It names the same case in every run, wherever it stands in the file.
     key: str = ""
     origin: Origin = Origin()
+    setup: Setup = NO_SETUP
+    # Decides the outcome from the named scores, in place of the weighted mean.
+    scoring: Script | None = None
 
     @property
     def mandatory(self) -> bool:
@@ -135,11 +190,14 @@ class Case(Struct, omit_defaults=True):
 
     def expectations(self) -> list[Any]:
         """What an output is held to. When this differs between two runs, the case was edited."""
-        return [[(check.identity, check.weight) for check in self.checks], self.threshold, self.transform]
+        checks = [(check.identity, check.weight) for check in self.checks]
+        return [checks, self.threshold, self.transform, self.scoring]
 
     def content_hash(self) -> str:
         metrics = [check.metric for check in self.checks]
-        return digest([self.id, self.description, self.vars, self.metadata, self.expectations(), metrics])
+        setup = self.setup
+        made = replace(setup, provider=ProviderSpec(setup.provider.identity)) if setup.provider else setup
+        return digest([self.id, self.description, self.vars, self.metadata, self.expectations(), metrics, made])
 
     def walk_checks(self) -> Iterator[tuple[str, Check]]:
         """Every check with its path: "2" is the third check, and "2.0" the first one inside it."""
@@ -183,6 +241,15 @@ class Settings(Struct, frozen=True):
     max_concurrency: int | None = None
     timeout_s: float | None = None
     delay_ms: float = 0
+    # After this long, cells that are left become errors.
+    max_run_s: float | None = None
+
+
+class DerivedMetric(Struct, frozen=True):
+    """A figure for each column, from its summed metrics."""
+
+    name: str
+    formula: str
 
 
 class Job(NamedTuple):
@@ -210,18 +277,32 @@ class Plan(Struct, kw_only=True):
     secrets: list[str] = []
     # The suite as it was written, and the options that it was loaded with.
     source: dict[str, Any] = {}
+    # Template filters that the suite adds, by name.
+    filters: dict[str, Script] = {}
+    extensions: list[Script] = []
+    derived_metrics: list[DerivedMetric] = []
+    tags: dict[str, str] = {}
+    # The version of each dataset that the cases came from.
+    datasets: dict[str, int] = {}
+    # Whether a filter left some of the suite's cases or columns out.
+    filtered: bool = False
 
     def environment(self) -> dict[str, str]:
         return {**os.environ, **self.env}
 
     def jobs(self) -> Iterator[Job]:
         """Rows go by test, then repeat, then the cases that one test expands to."""
-        row = 0
+        row, every_column = 0, range(len(self.targets))
         for _, group in groupby(self.cases, key=lambda case: case.origin.index):
             cases = list(group)
-            for repeat in range(self.repeat):
+            for repeat in range(max([case.setup.repeat or self.repeat for case in cases])):
                 for case in cases:
-                    for column in range(len(self.targets)):
+                    setup = case.setup
+                    if repeat >= (setup.repeat or self.repeat):
+                        continue
+                    for column in every_column:
+                        if setup is not NO_SETUP and not setup.takes(self.targets[column]):
+                            continue
                         yield Job(row, column, repeat, case)
                     row += 1
 

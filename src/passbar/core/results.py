@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from passbar.core.intervals import Rate
-from passbar.core.plan import Case, Target
+from passbar.core.plan import Case, DerivedMetric, Target
 from passbar.core.text import as_text
 
 
@@ -48,6 +48,8 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     # One entry for each output token: {token, logprob, top_logprobs: [{token, logprob}]}.
     logprobs: list[dict[str, Any]] = []
     metadata: dict[str, Any] = {}
+    # The output before transforms. It is kept only where a later turn of a conversation needs it.
+    untransformed: Any = None
 
     @property
     def cut_off(self) -> bool:
@@ -147,6 +149,8 @@ class ColumnSummary(Counts):
     # For each metric, its weighted sum and the number of cells that it covers.
     named_sums: dict[str, float] = {}
     named_counts: dict[str, int] = {}
+    # The suite's derived metrics. None is a formula with no value here, as after a division by zero.
+    derived: dict[str, float | None] = {}
 
 
 class Summary(Counts):
@@ -178,6 +182,12 @@ class Run(Struct, kw_only=True):
     finished_at: float | None = None
     summary: Summary | None = None
     gate: Gate | None = None
+    derived_metrics: list[DerivedMetric] = []
+    tags: dict[str, str] = {}
+    # The version of each dataset that the cases came from.
+    datasets: dict[str, int] = {}
+    # Whether a filter left some of the suite's cases or columns out.
+    filtered: bool = False
 
     @property
     def complete(self) -> bool:

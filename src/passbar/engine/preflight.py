@@ -18,10 +18,15 @@ TYPICAL_VERDICT_TOKENS = 100
 
 
 def providers_of(plan: Plan) -> Iterator[ProviderSpec]:
-    """Each target's provider and each judge."""
+    """Each target's provider, each test's own, and each judge."""
     yield from (target.provider for target in plan.targets)
-    judges = {id(check.judge): check.judge for case in plan.cases for _, check in case.walk_checks() if check.judge}
-    yield from judges.values()
+    named: dict[int, ProviderSpec | None] = {}
+    for case in plan.cases:
+        named[id(case.setup.provider)] = case.setup.provider
+        for _, check in case.walk_checks():
+            if check.judge or check.embedder:
+                named |= {id(check.judge): check.judge, id(check.embedder): check.embedder}
+    yield from filter(None, named.values())
 
 
 class CallEstimate(Struct):

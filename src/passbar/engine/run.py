@@ -32,7 +32,9 @@ def open_cache(store: Store, env: Mapping[str, str]) -> ReplyCache:
 
 
 def plan_digest(plan: Plan) -> str:
-    columns = [(target.provider.identity, target.prompt.template, target.prompt.config) for target in plan.targets]
+    columns = [
+        (one.provider.identity, one.prompt.template, one.prompt.script, one.prompt.config) for one in plan.targets
+    ]
     hasher = sha256(msgspec.json.encode([columns, plan.repeat]))
     for case in plan.cases:
         hasher.update(case.content_hash().encode())
@@ -69,6 +71,10 @@ def start_run(plan: Plan, store: Store) -> Run:
         plan_digest=plan_digest(plan),
         git_commit=_git_commit(plan.folder),
         started_at=time.time(),
+        derived_metrics=plan.derived_metrics,
+        tags=plan.tags,
+        datasets=plan.datasets,
+        filtered=plan.filtered,
     )
     run = secrets.redact(run)
     create_run(store, run, secrets.redact(without_secrets(plan.source)))

@@ -23,6 +23,7 @@ class AssertionEntry(Entry):
     transform: str | None = None
     provider: Any = None
     rubric_prompt: Any = None
+    context_transform: str | None = None
     normalize_unicode: bool = False
     assertions: Any = field(default=None, name="assert")
 
@@ -31,6 +32,7 @@ class OptionsEntry(Entry):
     provider: Any = None
     rubric_prompt: Any = None
     transform: str | None = None
+    factuality: Fields = {}
     disable_var_expansion: bool = False
     disable_default_asserts: bool = False
 
@@ -59,6 +61,7 @@ class ProviderEntry(Entry):
     transform: str | None = None
     delay: NonNegative = 0
     env: Fields = {}
+    prompts: list[str] | None = None
 
 
 class EvaluateOptionsEntry(Entry):
