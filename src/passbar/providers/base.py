@@ -30,6 +30,8 @@ class Request(Struct, frozen=True):
     top_logprobs: int = 0
     repeat: int = 0
     case: Case | None = None
+    # Asks for the prompt's embedding: the reply's output is then a list of numbers.
+    embedding: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,33 @@
 """A suite's `providers`, and the judges that its checks name."""
 
+import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from passbar.checks.judging import DEFAULT_JUDGES, default_judge
 from passbar.core.errors import Location, PassbarError
+from passbar.core.files import display_path, is_file_reference, read_text, split_reference
 from passbar.core.plan import ProviderSpec
 from passbar.core.yamlfile import location
+from passbar.providers.defaults import (
+    DEFAULT_EMBEDDERS,
+    DEFAULT_JUDGES,
+    LOCAL_EMBEDDER,
+    default_embedder,
+    default_judge,
+)
 from passbar.scripting.host import TRANSFORM, load_script
 from passbar.scripting.templates import show
 from passbar.suite.format import Fields, NonNegative, ProviderEntry
 from passbar.suite.reader import Reader, listed
+
+UNPINNED = ProviderSpec("unpinned")
+_ROLES = {"text", "embedding", "classification", "moderation"}
+_LIST_SUFFIXES = (".yaml", ".yml", ".json")
+_EMBEDDING_ID = re.compile(r":(embeddings?|feature-extraction|sentence-similarity):|[:/]text-embedding-")
+_EMBEDDING_FUNCTION = re.compile("call_embedding_api|callEmbeddingApi")
 
 
 class _SharedSettings(msgspec.Struct, rename="camel"):
@@ -30,24 +46,36 @@ class _SharedSettings(msgspec.Struct, rename="camel"):
 
 
 class ProviderLoader:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, need_judge: bool = True) -> None:
+        """Without `need_judge`, a check that names no judge and has no default one gets UNPINNED."""
         self._reader = reader
+        self._need_judge = need_judge
         self._loaded: dict[bytes, ProviderSpec] = {}
+        self._prompt_filters: dict[int, list[str]] = {}
+        self._files: dict[Path, Any] = {}
         # Every distinct provider, with the first place that names it.
         self.places: list[tuple[ProviderSpec, Location]] = []
-        # The judge that was chosen for checks which name none.
+        # The judge and the embedding model that were chosen for checks which name none.
         self.unpinned_judge: str | None = None
+        self.unpinned_embedder: str | None = None
 
     def columns(self, raw: Any, where: Location) -> list[ProviderSpec]:
         specs = []
-        for item, place in listed(raw, where):
-            with self._reader.at(place):
-                specs.append(self.one(item, place))
+        for written, line in listed(raw, where):
+            with self._reader.at(line):
+                for item, place in self._entries(written, line):
+                    with self._reader.at(place):
+                        specs.append(self.one(item, place))
         if not raw:
             self._reader.problem(where, "the suite has no providers. Add `providers: [echo]` to try it with no model.")
         return specs
 
+    def prompt_filter(self, spec: ProviderSpec) -> list[str] | None:
+        """The provider's `prompts:` list, or None if it takes every prompt."""
+        return self._prompt_filters.get(id(spec))
+
     def one(self, raw: Any, where: Location) -> ProviderSpec:
+        raw, where = self._only_entry(raw, where)
         key = msgspec.json.encode(raw)
         if key not in self._loaded:
             self._loaded[key] = self._read(raw, where)
@@ -55,14 +83,68 @@ class ProviderLoader:
         return self._loaded[key]
 
     def judge(self, raw: Any, where: Location) -> ProviderSpec:
+        """The model that reads text for a check. A grader that only embeds leaves this to the default."""
+        raw, where = self._only_entry(raw, where)
+        if _is_split(raw):
+            raw = raw.get("text")
+        elif _EMBEDDING_ID.search(_id_of(raw)):
+            raw = None
         if raw is None:
-            raw = self.unpinned_judge = default_judge(self._reader.env)
-        if raw is None:
+            raw = default_judge(self._reader.env)
+            self.unpinned_judge = raw or UNPINNED.id
+        if raw is None and self._need_judge:
             raise PassbarError(
                 "this check needs a judge. Name one in defaultTest.options.provider, "
                 f"or set PASSBAR_JUDGE or one of {', '.join(DEFAULT_JUDGES)}."
             )
-        return self.one(raw, where)
+        return UNPINNED if raw is None else self.one(raw, where)
+
+    def embedder(self, raw: Any, where: Location) -> ProviderSpec:
+        """The model that embeds text for a check. A grader that cannot embed leaves this to the default."""
+        raw, where = self._only_entry(raw, where)
+        if _is_split(raw):
+            raw = raw.get("embedding")
+        elif not self._embeds(_id_of(raw)):
+            raw = None
+        if raw is None:
+            raw = default_embedder(self._reader.env)
+            self.unpinned_embedder = raw or UNPINNED.id
+        if raw is None and self._need_judge:
+            raise PassbarError(
+                "this check needs an embedding model. Name one in defaultTest.options.provider.embedding, or set "
+                f"PASSBAR_EMBEDDER or one of {', '.join(DEFAULT_EMBEDDERS)}. {LOCAL_EMBEDDER} needs no key."
+            )
+        return UNPINNED if raw is None else self.one(raw, where)
+
+    def _embeds(self, provider_id: str) -> bool:
+        if provider_id.startswith(("file://", "python:")):
+            path = self._reader.path(split_reference(provider_id.removeprefix("python:"))[0])
+            return bool(_EMBEDDING_FUNCTION.search(read_text(path)))
+        return bool(_EMBEDDING_ID.search(provider_id))
+
+    def _entries(self, raw: Any, where: Location, inside: tuple[Path, ...] = ()) -> Iterator[tuple[Any, Location]]:
+        """The entry itself, or those in the YAML or JSON file that it names."""
+        if not (is_file_reference(raw) and raw.strip().lower().endswith(_LIST_SUFFIXES)):
+            yield raw, where
+            return
+        path = self._reader.path(raw)
+        if path in inside:
+            raise PassbarError(f"{display_path(path)} includes itself.")
+        if path not in self._files:
+            self._files[path] = self._reader.document(path)
+        document = self._files[path]
+        if isinstance(document, dict) and "id" not in document:
+            document = document.get("providers", document)
+        if not document:
+            raise PassbarError(f"{display_path(path)} lists no providers.")
+        for item, place in listed(document, Location(display_path(path), 1)):
+            yield from self._entries(item, place, (*inside, path))
+
+    def _only_entry(self, raw: Any, where: Location) -> tuple[Any, Location]:
+        first, *others = self._entries(raw, where)
+        if others:
+            raise PassbarError(f"{raw} lists {len(others) + 1} providers, but only one can be used here.")
+        return first
 
     def _read(self, raw: Any, where: Location) -> ProviderSpec:
         if isinstance(raw, str):
@@ -83,4 +165,18 @@ class ProviderLoader:
             with self._reader.at(location(raw, "transform", where)):
                 transform = load_script(entry.transform, self._reader.folder, TRANSFORM)
         env = {name: show(value) for name, value in entry.env.items()}
-        return ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env)
+        spec = ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env)
+        if raw.get("prompts") is not None:
+            self._prompt_filters[id(spec)] = [show(name) for name, _ in listed(raw["prompts"], where)]
+        return spec
+
+
+def _is_split(raw: Any) -> bool:
+    """The form `{text: ..., embedding: ...}`."""
+    return isinstance(raw, dict) and bool(raw) and raw.keys() <= _ROLES
+
+
+def _id_of(raw: Any) -> str:
+    if isinstance(raw, dict):
+        return show(next(iter(raw)) if len(raw) == 1 and "id" not in raw else raw.get("id"))
+    return show(raw)
