@@ -1,0 +1,1 @@
+"""Templates, styles and view models that the viewer and the offline report share."""
