@@ -1,0 +1,1 @@
+"""What changed between two runs, or two columns of one run, case by case."""

@@ -1,0 +1,106 @@
+"""A comparison in plain words, for the terminal, Markdown and the viewer alike."""
+
+from collections.abc import Callable
+
+from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind, Shift
+from passbar.comparison.details import Flip
+from passbar.comparison.paired import FEWEST_CHANGES
+from passbar.core.results import Counts, Outcome
+from passbar.core.text import excerpt, plural
+from passbar.reports.figures import dollars, duration, percent
+
+HEADINGS = {
+    Kind.REGRESSED: "Regressed",
+    Kind.ERRORED: "New errors",
+    Kind.EDITED: "Edited",
+    Kind.ADDED: "Added",
+    Kind.FLAKY: "Flaky",
+    Kind.FIXED: "Fixed",
+    Kind.RECOVERED: "No longer errors",
+    Kind.REMOVED: "Removed",
+}
+_COUNTED = {Kind.ERRORED: "now erroring", Kind.RECOVERED: "no longer erroring"}
+_VERDICTS = {
+    "too few": f"too few cases to tell from chance, which takes {FEWEST_CHANGES} that change",
+    "unclear": "this could be chance ({p})",
+    "better": "better by more than chance ({p})",
+    "worse": "worse by more than chance ({p})",
+}
+
+
+def tally(comparison: Comparison) -> str:
+    """Such as "2 regressed, 1 fixed, 3 edited (1 not passing)"."""
+    parts = []
+    for kind, changes in comparison.changes.items():
+        if changes:
+            wrong = sum(bool(change.after and (change.after.failed or change.after.errors)) for change in changes)
+            aside = f" ({wrong:,} not passing)" if wrong and kind in (Kind.EDITED, Kind.ADDED, Kind.RECOVERED) else ""
+            parts.append(f"{len(changes):,} {_COUNTED.get(kind, kind.value)}{aside}")
+    return ", ".join(parts) or "no result changed"
+
+
+def remainder(comparison: Comparison) -> str:
+    failing = f" ({comparison.still_failing:,} still failing)" if comparison.still_failing else ""
+    return f"{comparison.unchanged:,} unchanged{failing}" + (
+        f", {comparison.not_run:,} not run" if comparison.not_run else ""
+    )
+
+
+def movement(change: Change) -> str:
+    return " → ".join(str(result) for result in (change.before, change.after) if result)
+
+
+def edit_note(change: Change) -> str:
+    return f"{' and '.join(change.edits)} edited" if change.edits else ""
+
+
+def flip_words(flip: Flip, both_sides: bool) -> tuple[str, str]:
+    """A label and what to say after it. With `both_sides`, a check that one side lacks was added or removed."""
+    check, before, after = flip
+    if after is None:
+        return "check removed", excerpt(str(check), 160)
+    if before is None and both_sides:
+        reason = "" if after.outcome is Outcome.PASS else f" ({after.outcome}: {excerpt(after.reason, 400)})"
+        return "check added", excerpt(str(check), 160) + reason
+    return check.name + (" error" if after.outcome is Outcome.ERROR else ""), excerpt(after.reason, 600)
+
+
+def _points(share: float) -> str:
+    return f"{share * 100:+.{0 if abs(share) >= 0.095 else 1}f}" if share else "0"
+
+
+def significance(pair: ColumnPair) -> str:
+    test = pair.test
+    left_out = f" Left out: {plural(pair.left_out, 'case')} with an edit or an error." if pair.left_out else ""
+    if test is None:
+        return f"No case has a verdict on both sides.{left_out}"
+    span = f"95% interval {_points(test.difference.low)} to {_points(test.difference.high)}"
+    if test.verdict == "same":
+        return f"None of {plural(test.cases, 'case')} moved ({span} points).{left_out}"
+    verdict = _VERDICTS[test.verdict].format(p="p < 0.001" if test.p < 0.001 else f"p = {test.p:.2g}")
+    moved = f"{test.worse:,} worse and {test.better:,} better of {plural(test.cases, 'case')}"
+    return f"{moved}, {_points(test.difference.value)} points ({span}): {verdict}.{left_out}"
+
+
+def passes(counts: Counts) -> str:
+    return (
+        f"{counts.passed:,}/{counts.checked:,} ({percent(counts.passed / counts.checked)})" if counts.checked else "-"
+    )
+
+
+def _shift(shift: Shift | None, show: Callable[[float], str]) -> str:
+    if shift is None:
+        return "-"
+    before, after = show(shift.before), show(shift.after)
+    if before == after:
+        return after
+    return f"{before} → {after}" + (f" ({shift.after / shift.before - 1:+.0%})" if shift.before else "")
+
+
+def cost_change(pair: ColumnPair) -> str:
+    """For 1,000 results, since one costs too little to read."""
+    return _shift(pair.cost, lambda cost: dollars(cost * 1000))
+
+
+def latency_change(pair: ColumnPair) -> str:
+    return _shift(pair.latency_ms, duration)
