@@ -8,6 +8,8 @@ from hypothesis import settings
 from support.command import Command
 from support.fake_server import FakeServer
 
+pytest_plugins = ["support.browser"]
+
 OFFLINE = Path(__file__).parent / "support/offline"
 _OUTSIDE_SETTINGS = re.compile(
     r"(OPENAI|ANTHROPIC|AZURE|AWS|GOOGLE|GEMINI|OLLAMA|PROMPTFOO|OTEL)_|PASSBAR_(?!TEST_)|.*_API_KEY$|(?i:.*_proxy$)"
