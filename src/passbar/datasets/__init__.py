@@ -1,0 +1,1 @@
+"""Datasets: named, immutable versions of cases."""

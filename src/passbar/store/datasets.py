@@ -1,0 +1,38 @@
+"""Dataset versions and their cases, as JSON text. Nothing here updates or deletes a row."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from peewee import chunked
+
+from passbar.store.database import KEYS_PER_QUERY, Store, pack
+from passbar.store.label_tables import DatasetCases, DatasetVersions
+
+
+def version_bodies(store: Store, name: str | None = None) -> list[str]:
+    """By name, oldest first."""
+    query = DatasetVersions.select(DatasetVersions.body).order_by(DatasetVersions.name, DatasetVersions.version)
+    return [body for (body,) in store.rows(query if name is None else query.where(DatasetVersions.name == name))]
+
+
+def version_members(store: Store, name: str, version: int) -> dict[str, str]:
+    """Each case's hash by its key, in order."""
+    query = DatasetVersions.select(DatasetVersions.members)
+    [(members,)] = store.rows(query.where(DatasetVersions.name == name, DatasetVersions.version == version))
+    return msgspec.json.decode(members, type=dict[str, str])
+
+
+def case_bodies(store: Store, hashes: Iterable[str]) -> Iterator[str]:
+    """In the order given."""
+    for some in chunked(hashes, KEYS_PER_QUERY):
+        found = dict(store.rows(DatasetCases.select().where(DatasetCases.hash.in_(some))))
+        yield from (found[case_hash] for case_hash in some)
+
+
+def insert_version(
+    store: Store, name: str, version: int, body: str, members: dict[str, str], cases: Sequence[tuple[str, str]]
+) -> None:
+    with store.transaction():
+        # In key order, the index is written once from end to end.
+        store.insert(DatasetCases, sorted(cases), on_conflict="keep")
+        store.insert(DatasetVersions, [(name, version, body, pack(members))])
