@@ -10,7 +10,7 @@ from passbar.core.plan import Case
 
 EXPECTED_VARIABLE = "expected_output"
 # The key of a test's metadata that holds its history, so that an exported file keeps it.
-HISTORY_KEY = "dataset"
+HISTORY_KEY = "datasetHistory"
 
 
 class DatasetCase(Struct, omit_defaults=True, gc=False):
