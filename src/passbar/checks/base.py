@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.hashing import digest
@@ -74,12 +74,21 @@ class CheckType:
     run: Run
     # Raises PassbarError for a value that cannot work. It is called before the run, and again on a filled-in template.
     vet: Callable[[Any], object] | None = None
+    # The same for its threshold and config, called before the run.
+    vet_check: Callable[[Check], object] | None = None
     needs_value: bool = True
     needs_threshold: bool = False
     # How many calls it usually makes to a judge. Above 0, it needs one.
     judge_calls: int = 0
     # Its instructions to the judge. They are part of its fingerprint, so rewording them makes validations stale.
     instructions: str = ""
+    # Instructions that a model wrote for one check, such as G-Eval's steps. They are part of its fingerprint too.
+    written_instructions: Callable[[Check], Any] | None = None
+    # An "embedding" judge turns text into vectors. With `needs_embedder`, a check has one beside its text judge.
+    judge_kind: Literal["text", "embedding"] = "text"
+    needs_embedder: bool = False
+    # Made by the Python API only, so a suite cannot name it.
+    python_only: bool = False
 
 
 check_types: Registry[CheckType] = Registry(
@@ -97,9 +106,17 @@ def check(name: str, **facts: Any) -> Callable[[AnyRun], AnyRun]:
     return register
 
 
+def suite_types() -> dict[str, CheckType]:
+    """The types that a suite can name."""
+    return {name: kind for name, kind in check_types.items() if not kind.python_only}
+
+
 def fingerprint(check: Check) -> str:
     """Names exactly what gave a verdict: type, parameters, judge model and the judge's instructions."""
-    return _fingerprint(check.identity, check.type if check.judge and not check.judge_prompt else "")
+    fixed = _fingerprint(check.identity, check.type if check.judge and not check.judge_prompt else "")
+    kind = check_types.get(check.type) if check.judge else None
+    written = kind.written_instructions(check) if kind and kind.written_instructions else None
+    return digest([fixed, written])[:16] if written else fixed
 
 
 @lru_cache(maxsize=4096)

@@ -40,6 +40,7 @@ def several_texts(value: Any) -> list[str]:
 
 def _comparable(trial: Trial, text: str, ignore_case: bool = False) -> str:
     text = unicodedata.normalize("NFC", text) if trial.check.config.get("normalizeUnicode") else text
+    text = text.strip() if trial.check.config.get("trim") else text
     return text.lower() if ignore_case else text
 
 
@@ -82,16 +83,16 @@ for _name in ("contains", "icontains"):
     _register_contains(f"{_name}-any", several_texts, False, "at least one listed value")
 
 
-def _search(pattern: Any, text: str = "") -> str | None:
+def _vet_regex(pattern: Any) -> None:
     from passbar.scripting.javascript import search
 
-    return search(one_text(pattern), text)
+    search(one_text(pattern), "")
 
 
-@check("regex", vet=_search)
+@check("regex", vet=_vet_regex)
 def regex(trial: Trial) -> Verdict:
     """A JavaScript regular expression, with no flags, is found somewhere in the output."""
-    match = _search(trial.value, trial.text)
+    match = trial.runtime.scripts.search(one_text(trial.value), trial.text)
     if match is None:
         return Verdict(False, f"output does not match /{trial.value}/")
     return Verdict(True, f"output matches /{trial.value}/ at {quoted(match)}")

@@ -76,7 +76,7 @@ async def _run_script(trial: Trial) -> Verdict:
     script = trial.check.script
     assert script
     if "{{" in script.code:
-        script = replace(script, code=trial.fill(script.code))
+        script = replace(script, code=trial.fill(script.code), file_digest=trial.check.identity)
     try:
         returned = await call_with_output(trial, script)
     except ScriptRaised as error:

@@ -21,6 +21,11 @@ class ScriptRaised(ScriptError):
     """A sound script threw on its input, as `JSON.parse` does on prose. For a check, that is a failure."""
 
 
+class ScriptTimeout(ScriptError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"the script timed out after {seconds:.3g} s and was stopped")
+
+
 class Answer(Struct):
     """How a script ended, in any language."""
 

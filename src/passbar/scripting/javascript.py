@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -10,11 +11,11 @@ import msgspec
 import quickjs
 
 from passbar.core import limits
-from passbar.scripting.errors import Answer, ScriptError, ScriptRaised
+from passbar.scripting.errors import Answer, ScriptError, ScriptRaised, ScriptTimeout
 
 # Values cross as JSON in both directions: the binding would cut a raw string at its first NUL.
 _PRELUDE = """
-globalThis.console = {log() {}, info() {}, warn() {}, error() {}, debug() {}};
+globalThis.console = new Proxy({}, {get: () => () => {}});
 const __wellFormed = (key, value) => typeof value === 'string' ? value.toWellFormed() : value;
 const __thrown = (error) => JSON.stringify({
   thrown: String(error).toWellFormed(),
@@ -37,8 +38,10 @@ const __wrap = (user) => (packed) => {
 };
 """
 _PYTHON_REGEX_FLAGS = re.compile(r"\(\?([ims]+)\)")
+# A module that imports what cannot be found is parsed, and never run.
+_UNLINKABLE = 'import "passbar:nothing";'
 
-
+_encode = msgspec.json.Encoder(enc_hook=str).encode
 _decode_answer = msgspec.json.Decoder(Answer).decode
 
 
@@ -55,7 +58,6 @@ def candidate_bodies(code: str) -> list[str]:
 class _Interpreter:
     def __init__(self) -> None:
         self._context = quickjs.Context()
-        self._context.set_time_limit(limits.INLINE_JAVASCRIPT_SECONDS)
         self._context.set_memory_limit(limits.INLINE_JAVASCRIPT_BYTES)
         self._context.eval(_PRELUDE)
         self.compile = lru_cache(maxsize=2048)(self._compile)
@@ -69,23 +71,42 @@ class _Interpreter:
                 reason = str(error).partition("\n")[0]
         raise ScriptError(f"the JavaScript does not compile: {reason}")
 
-    def run(self, code: str, parameters: tuple[str, ...], arguments: Sequence[Any]) -> Any:
+    def parses(self, code: str) -> bool:
+        """As CommonJS or as an ES module. Neither reading runs the code."""
+        for parse, text in (
+            (self._context.eval, f"throw 0; (function () {{{code}\n}})"),
+            (self._context.module, _UNLINKABLE + code),
+        ):
+            try:
+                parse(text)
+            except (quickjs.JSException, ValueError) as error:
+                if str(error).startswith(("0", "ReferenceError")):
+                    return True
+        return False
+
+    def run(self, code: str, parameters: tuple[str, ...], arguments: Sequence[Any], seconds: float) -> Any:
+        self._context.set_time_limit(seconds)
         function = self.compile(code, parameters)
         try:
-            packed = function(msgspec.json.encode(arguments).decode()) or self._settle()
+            packed = function(_encode(arguments).decode()) or self._settle(seconds)
         except quickjs.JSException as error:
             reason = str(error).partition("\n")[0]
             if "interrupted" in reason:
-                reason = f"the JavaScript ran past its limit of {limits.INLINE_JAVASCRIPT_SECONDS:g} s"
+                raise ScriptTimeout(seconds) from None
             raise ScriptError(reason) from None
         return _decode_answer(packed).unwrap()
 
-    def _settle(self) -> str:
+    def _settle(self, seconds: float) -> str:
         # Each job has the time limit to itself, so an endless chain of promises needs a bound of its own.
-        for _ in range(1_000_000):
-            if not self._context.execute_pending_job():
-                break
+        deadline = time.monotonic() + seconds
+        while self._context.execute_pending_job():
+            if time.monotonic() > deadline:
+                # The chain would go on in the next call's turn.
+                del _per_thread.interpreter
+                raise ScriptTimeout(seconds)
         if settled := self._context.eval("__settled"):
+            if "InternalError: interrupted" in settled:
+                raise ScriptTimeout(seconds)
             return str(settled)
         raise ScriptError("the JavaScript returned a promise that never settles")
 
@@ -105,15 +126,19 @@ def check_syntax(code: str, parameters: tuple[str, ...]) -> None:
     _interpreter().compile(code, parameters)
 
 
-def run(code: str, parameters: tuple[str, ...], arguments: Sequence[Any]) -> Any:
+def parses(code: str) -> bool:
+    return _interpreter().parses(code)
+
+
+def run(code: str, parameters: tuple[str, ...], arguments: Sequence[Any], seconds: float | None = None) -> Any:
     """Run a snippet. If it evaluates to a function, that is called with the same arguments."""
-    return _interpreter().run(code, parameters, arguments)
+    return _interpreter().run(code, parameters, arguments, seconds or limits.INLINE_JAVASCRIPT_SECONDS)
 
 
-def search(pattern: str, text: str) -> str | None:
+def search(pattern: str, text: str, seconds: float | None = None) -> str | None:
     """The first match of a JavaScript regex. It runs under the time limit, so backtracking cannot hang a run."""
     try:
-        found: str | None = run("new RegExp(pattern).exec(text)?.[0]", ("pattern", "text"), (pattern, text))
+        found: str | None = run("new RegExp(pattern).exec(text)?.[0]", ("pattern", "text"), (pattern, text), seconds)
     except ScriptRaised as error:
         flags = _PYTHON_REGEX_FLAGS.match(pattern)
         hint = f" JavaScript has no leading flags: write (?{flags[1]}:{pattern[flags.end() :]})" if flags else ""

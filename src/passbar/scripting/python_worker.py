@@ -13,11 +13,14 @@ import math
 import os
 import sys
 import time
-from collections.abc import Awaitable, Callable
+import types
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 # Mistakes in the script, as opposed to a sound script throwing on a bad output.
 BROKEN = (ImportError, NameError, SyntaxError, MemoryError, SystemExit)
+# inspect.CO_VARARGS, without the time that importing inspect takes.
+TAKES_ANY_ARGUMENTS = 4
 
 
 @functools.lru_cache(maxsize=2048)
@@ -76,34 +79,53 @@ def as_plain_data(value: Any) -> Any:
     return vars(value) if hasattr(value, "__dict__") else str(value)
 
 
-def describe(error: BaseException, path: str) -> str:
-    line, frame = None, error.__traceback__
+encode = json.JSONEncoder(default=as_plain_data, ensure_ascii=False, allow_nan=False).encode
+
+
+def frames(error: BaseException) -> Iterator[tuple[str, int]]:
+    frame = error.__traceback__
     while frame:
-        line = frame.tb_lineno if frame.tb_frame.f_code.co_filename == path else line
+        yield frame.tb_frame.f_code.co_filename, frame.tb_lineno
         frame = frame.tb_next
+
+
+def describe(error: BaseException, path: str) -> str:
+    line = dict(frames(error)).get(path)
     place = f" ({os.path.split(path)[1]}, line {line})" if line else ""
     return f"{type(error).__name__}: {error}".rstrip(": ") + place
 
 
-def answer(request: dict[str, Any], report_loaded: Callable[[], None]) -> str:
-    path, loaded = request["path"], False
+def load(script: dict[str, Any]) -> Callable[..., Any]:
+    if not script["path"]:
+        return compile_inline(script["code"], tuple(script["parameters"]))
+    found: Any = functools.reduce(getattr, script["function"].split("."), load_module(script["path"]))
+    # Hooks are written with and without their last parameters, as JavaScript's can be.
+    if isinstance(found, types.FunctionType) and not found.__code__.co_flags & TAKES_ANY_ARGUMENTS:
+        return lambda *arguments: found(*arguments[: found.__code__.co_argcount])
+    return (lambda *_: found) if script["values"] and not callable(found) else found
+
+
+def answer(request: dict[str, Any], scripts: dict[int, Any], report_loaded: Callable[[], None]) -> str:
+    script, loaded = request.get("script") or scripts[request["id"]], False
+    path, arguments = script["path"], request["arguments"]
     try:
-        if path:
-            function = functools.reduce(getattr, request["function"].split("."), load_module(path))
-        else:
-            function = compile_inline(request["code"], tuple(request["parameters"]))
+        if "script" in request:
+            scripts[request["id"]] = {**script, "call": load(script)}
+            report_loaded()
         loaded = True
-        report_loaded()
         started = time.perf_counter()
-        value = function(*request["arguments"])
+        value = scripts[request["id"]]["call"](*arguments)
         if isinstance(value, Awaitable):
             value = event_loop().run_until_complete(value)
+        if isinstance(value, Iterator):
+            value = list(value)
         loaded = False
+        value = arguments[-1] if value is None and script["mutates"] else value
         result = {"value": value, "milliseconds": round((time.perf_counter() - started) * 1000, 3)}
-        return json.dumps(result, default=as_plain_data, ensure_ascii=False, allow_nan=False)
+        return encode(result)
     except BaseException as error:
-        # With no frame below ours, the call itself failed: the function takes other arguments.
-        never_entered = error.__traceback__ is not None and error.__traceback__.tb_next is None
+        # With no frame but ours, the call itself failed: the function takes other arguments.
+        never_entered = all(file == __file__ for file, _ in frames(error))
         broken = not loaded or never_entered or isinstance(error, BROKEN)
         return json.dumps({"thrown": describe(error, path), "broken": broken}, ensure_ascii=False)
 
@@ -117,11 +139,12 @@ def main() -> None:
     sys.path[:] = [os.path.realpath(os.curdir), *(entry for entry in sys.path if entry != os.path.split(__file__)[0])]
 
     def send(line: str) -> None:
-        answers.write(line.encode("utf-8", "replace") + b"\n")
+        answers.write(b"\x1epassbar\x1e" + line.encode("utf-8", "replace") + b"\n")
         answers.flush()
 
+    scripts: dict[int, Any] = {}
     for line in requests:
-        send(answer(json.loads(line), lambda: send("")))
+        send(answer(json.loads(line), scripts, lambda: send("")))
 
 
 if __name__ == "__main__":

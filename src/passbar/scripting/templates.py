@@ -10,14 +10,28 @@ from functools import lru_cache
 from typing import Any
 
 from passbar.core import limits
-from passbar.core.text import NOT_JSON, json_text, number_text, parse_json
+from passbar.core.errors import InputError
+from passbar.core.text import NOT_JSON, excerpt, json_text, number_text, parse_json
+from passbar.core.yamlfile import parse_yaml
 from passbar.scripting.errors import TemplateError
 
 Vars = Mapping[str, Any]
 
 _PLAIN_TAG = re.compile(r"\{\{\s*(?!(?:true|false|null|none|True|False|None)\b)([A-Za-z_]\w*)\s*\}\}")
 _REFERENCE = re.compile(r"\{\{\s*([A-Za-z_]\w*)((?:\.\w+|\[\d+\])*(?:\s*\|\s*\w+)*)\s*\}\}")
-_TAG_OR_QUOTE = re.compile(r'\{\{(?P<open>-?)(?P<expression>.*?)(?P<close>-?)\}\}|\{%.*?%\}|\\.|"', re.DOTALL)
+RAW_BLOCK = r"\{%-?\s*(?:raw|verbatim)\s*-?%\}.*?\{%-?\s*end(?:raw|verbatim)\s*-?%\}"
+_LOGIC = r"\{%.*?%\}|\{#.*?#\}"
+_TAG_OR_QUOTE = re.compile(
+    rf'\{{\{{(?P<open>-?)(?P<expression>.*?)(?P<close>-?)\}}\}}|{RAW_BLOCK}|{_LOGIC}|\\["\\]|"', re.DOTALL
+)
+# For each escaping filter, the signs that the author of a tag has seen to its escaping.
+_ESCAPED_BY_HAND = {"inside_json_string": r"\\\\|\|\s*dump\b.*(\||\.slice)", "held_back": r"\|\s*(dump|indent|tojson)"}
+# How a value travels through the YAML parser: as hex between two private-use characters.
+HELD_TEXT = "\ue000{}\ue001"
+_HELD = re.compile(HELD_TEXT.format("((?:[0-9a-f]{2})*)"))
+
+# The filters of the suite that is loaded. `set_added_filters` changes them.
+added_filters: dict[str, Callable[..., Any]] = {}
 
 
 def show(value: Any) -> str:
@@ -52,6 +66,12 @@ def _compile(template: str) -> tuple[Callable[[Vars], str], frozenset[str]]:
     return fill, frozenset(parts[1::2])
 
 
+def set_added_filters(filters: Mapping[str, Callable[..., Any]]) -> None:
+    added_filters.clear()
+    added_filters.update(filters)
+    _compile.cache_clear()
+
+
 def render(template: str, variables: Vars) -> str:
     return _compile(template)[0](variables) if is_template(template) else template
 
@@ -81,21 +101,50 @@ def render_strings(value: Any, variables: Vars) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _json_document(template: str) -> Any:
+def json_document(template: str) -> Any:
+    """The object or list that the text spells, or None. It is shared, so do not change it."""
     document = parse_json(template) if template.lstrip()[:1] in ("{", "[") else NOT_JSON
     return None if document is NOT_JSON else document
 
 
 def render_prompt(template: str, variables: Vars) -> str:
     """A prompt that is JSON has each of its strings rendered, so quotes and newlines in variables are safe."""
-    if (document := _json_document(template)) is not None:
+    if (document := json_document(template)) is not None:
         return json_text(render_strings(document, variables), indent=2)
+    shape = _shape(template)
+    if shape.startswith("- role:"):
+        return _render_yaml_messages(template, variables)
+    if re.match(r'(\[\s*)?\{\s*"|\[\s*\{\{.*"role"', shape, re.DOTALL) and shape.endswith(("]", "}")):
+        text = render_json_text(template, variables)
+        if parse_json(text) is not NOT_JSON:
+            return text
+        # Sent as it is, the whole list would reach the model as one user message.
+        if shape[0] == "[" and '"role"' in shape:
+            raise TemplateError(f"the messages are not valid JSON once filled in: {excerpt(text, 300)}")
     return render(template, variables)
+
+
+@lru_cache(maxsize=256)
+def _shape(template: str) -> str:
+    return re.sub(_LOGIC, "", template, flags=re.DOTALL).strip()
+
+
+def _render_yaml_messages(template: str, variables: Vars) -> str:
+    """The YAML is parsed before values are put in it, so that none can add a message or break a line's syntax."""
+
+    def restore(text: str) -> str:
+        return _HELD.sub(lambda held: bytes.fromhex(held[1]).decode(), text)
+
+    try:
+        messages = parse_yaml(render(escaping(template, "held_back"), variables), "")
+    except InputError as error:
+        raise TemplateError(f"the messages could not be read once filled in: {error}") from None
+    return json_text(map_strings(messages, restore), indent=2)
 
 
 def variables_of_prompt(template: str) -> frozenset[str]:
     names: set[str] = set()
-    document = _json_document(template)
+    document = json_document(template)
     map_strings(template if document is None else document, lambda text: names.update(variables_of(text)))
     return frozenset(names)
 
@@ -109,7 +158,8 @@ def escaping(template: str, filter_name: str, only_in_quotes: bool = False) -> s
         nonlocal in_quotes
         in_quotes ^= match[0] == '"'
         expression = match["expression"]
-        if not expression or (only_in_quotes and not in_quotes) or re.search(r"\|\s*(urlencode|dump|safe)", expression):
+        by_hand = _ESCAPED_BY_HAND.get(filter_name, r"\|\s*(urlencode|dump|safe)")
+        if not expression or (only_in_quotes and not in_quotes) or re.search(by_hand, expression):
             return match[0]
         return f"{{{{{match['open']} ({expression}) | {filter_name} {match['close']}}}}}"
 
@@ -118,9 +168,23 @@ def escaping(template: str, filter_name: str, only_in_quotes: bool = False) -> s
 
 def render_json_text(template: str, variables: Vars) -> str:
     """Render text that is meant to be JSON, whether or not it parses before its tags are filled."""
-    if (document := _json_document(template)) is not None:
+    if (document := json_document(template)) is not None:
         return json_text(render_strings(document, variables))
     return render(escaping(template, "inside_json_string", only_in_quotes=True), variables)
+
+
+def fill_data(text: str, variables: Vars) -> str:
+    """Text that is data, with only its references to defined variables filled in."""
+    if "{{" not in text:
+        return text
+    return _REFERENCE.sub(lambda match: _filled(match, variables) if match[1] in variables else match[0], text)
+
+
+def _filled(reference: re.Match[str], variables: Vars) -> str:
+    try:
+        return render(reference[0], variables)
+    except TemplateError:
+        return reference[0]
 
 
 def resolve_variables(written: Vars, verbatim: Vars | None = None) -> dict[str, Any]:
@@ -135,10 +199,7 @@ def resolve_variables(written: Vars, verbatim: Vars | None = None) -> dict[str, 
         name = match[1]
         if name in resolving or (name not in written and name not in resolved):
             return match[0]
-        try:
-            return render(match[0], {name: resolve(name)})
-        except TemplateError:
-            return match[0]
+        return _filled(match, {name: resolve(name)})
 
     def resolve(name: str) -> Any:
         if name not in resolved:

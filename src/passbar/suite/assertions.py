@@ -4,14 +4,15 @@ from typing import Any
 
 import msgspec
 
-from passbar.checks.base import CheckType, check_types
+from passbar.checks.base import CheckType, check_types, suite_types
+from passbar.checks.unsupported import why_unsupported
 from passbar.core.errors import Location, PassbarError, did_you_mean
 from passbar.core.files import is_file_reference, read_text
 from passbar.core.plan import Check, Language, Script
 from passbar.core.text import as_text
 from passbar.core.yamlfile import location
 from passbar.engine.score import CHECK_SET
-from passbar.scripting.host import ASSERTION, TRANSFORM, is_script_file, load_script
+from passbar.scripting.host import ASSERTION, TRANSFORM, is_script_file, load_script, require_runtime
 from passbar.scripting.templates import map_strings, variables_of, variables_of_prompt
 from passbar.suite.format import AssertionEntry, OptionsEntry
 from passbar.suite.providers import ProviderLoader
@@ -30,7 +31,7 @@ class AssertionLoader:
     def all(self, raw: Any, where: Location, options: OptionsEntry) -> list[tuple[Check, Location]]:
         found = []
         for item, place in listed(raw, where):
-            key = msgspec.json.encode([item, options.provider, options.rubric_prompt])
+            key = msgspec.json.encode([item, options.provider, options.rubric_prompt, options.factuality])
             if key not in self._loaded:
                 with self._reader.at(place):
                     self._loaded[key] = self._read(item, place, options)
@@ -57,10 +58,20 @@ class AssertionLoader:
             children = self.all(entry.assertions, location(raw, "assert", where), options)
             return Check(name, children=tuple(check for check, _ in children), **fields)
         kind = _check_type(name, entry)
-        if entry.transform:
-            fields["transform"] = load_script(entry.transform, self._reader.folder, TRANSFORM)
-        if kind.judge_calls:
-            fields["judge"] = self._providers.judge(entry.provider or options.provider, where)
+        for field, source in (("transform", entry.transform), ("context_transform", entry.context_transform)):
+            if source:
+                fields[field] = load_script(source, self._reader.folder, TRANSFORM, env=self._reader.env)
+        if name.endswith("factuality") and options.factuality:
+            fields["config"] = options.factuality | fields["config"]
+        if kind.vet_check:
+            kind.vet_check(Check(name, **fields))
+        grader = entry.provider or options.provider
+        if kind.needs_embedder:
+            fields["embedder"] = self._providers.embedder(grader, where)
+        if kind.judge_calls and kind.judge_kind == "embedding":
+            fields["judge"] = self._providers.embedder(grader, where)
+        elif kind.judge_calls:
+            fields["judge"] = self._providers.judge(grader, where)
             fields["judge_prompt"] = self._judge_prompt(entry.rubric_prompt or options.rubric_prompt)
         script, value = self._script_or_value(name, entry.value)
         check = Check(name, value, script=script, **fields)
@@ -71,17 +82,18 @@ class AssertionLoader:
         return check
 
     def _script_or_value(self, name: str, value: Any) -> tuple[Script | None, Any]:
-        folder = self._reader.folder
+        folder, env = self._reader.folder, self._reader.env
         if is_script_file(value):
-            return load_script(value, folder, ASSERTION), None
+            return load_script(value, folder, ASSERTION, env=env), None
         if name in ("javascript", "python"):
             code = as_text(value)
             language: Language = "python" if name == "python" else "javascript"
             # Code with tags in it can only be compiled once they are filled in.
             if "{{" in code:
                 variables_of(code)
+                require_runtime(Script(language, code), env)
                 return Script(language, code), None
-            return load_script(code, folder, ASSERTION, language), None
+            return load_script(code, folder, ASSERTION, language, env), None
         if isinstance(value, list):
             return None, [self._inlined(item) for item in value]
         return None, self._inlined(value)
@@ -103,9 +115,11 @@ class AssertionLoader:
 
 def _check_type(name: str, entry: AssertionEntry) -> CheckType:
     kind = check_types.get(name)
-    if kind is None:
+    if kind is None or kind.python_only:
+        if reason := why_unsupported(name):
+            raise PassbarError(reason)
         prefix = entry.type.removesuffix(name)
-        hint = did_you_mean(entry.type, [prefix + known for known in (*check_types, CHECK_SET)])
+        hint = did_you_mean(entry.type, [prefix + known for known in (*suite_types(), CHECK_SET)])
         raise PassbarError(f'no check is called "{entry.type}".{hint}')
     if entry.assertions:
         raise PassbarError(

@@ -1,77 +1,219 @@
 """A suite's `prompts`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from passbar.core import limits
 from passbar.core.errors import InputError, Location, PassbarError
-from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text
-from passbar.core.plan import Prompt
+from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text, require_file, split_reference
+from passbar.core.plan import Prompt, Script
 from passbar.core.text import json_text
+from passbar.core.yamlfile import location
 from passbar.scripting.errors import TemplateError
-from passbar.scripting.templates import variables_of_prompt
+from passbar.scripting.host import is_script_file, load_script
+from passbar.scripting.prompts import PROMPT, is_set
+from passbar.scripting.templates import json_document, variables_of_prompt
 from passbar.suite.format import PromptEntry
 from passbar.suite.reader import Reader, listed, parse_document
 
-_SEPARATOR = re.compile(r"^[ \t]*---[ \t]*$", re.MULTILINE)
-_BARE_PATH = re.compile(r"[^\s{}]+\.(txt|md|j2|json|ya?ml)")
+_BARE_PATH = re.compile(r"[^\s{}]+\.(txt|md|j2|njk|jsonl?|ya?ml|csv|tsv|xlsx|py|[cm]?[jt]s)(:[\w$.]+)?", re.IGNORECASE)
+_DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_PROGRAM_SUFFIXES = (".sh", ".bash", ".rb", ".exe", ".bat", ".ps1")
+_ENTRY_KEYS = {"id", "raw", "label", "config"}
+
+
+class _Found(NamedTuple):
+    template: str
+    where: Location
+    # The file that it came from, and the label that the file gave it.
+    file: str = ""
+    label: str = ""
+    script: Script | None = None
 
 
 def load_prompts(raw: Any, where: Location, reader: Reader) -> list[Prompt]:
     prompts: list[Prompt] = []
-    for item, place in listed("{{prompt}}" if raw is None else raw, where):
-        is_entry = isinstance(item, dict)
-        entry = reader.entry(item, PromptEntry, place, "a prompt") if is_entry else PromptEntry(raw=item)
+    for entry, place in _entries("{{prompt}}" if raw is None else raw, where, reader):
         with reader.at(place):
-            found = list(_templates(entry.id if entry.raw is None else entry.raw, place, reader))
-            for number, (template, file, start) in enumerate(found, 1):
-                name = entry.label or file or f"prompt {len(prompts) + 1}"
-                prompts.append(Prompt(template, f"{name} #{number}" if len(found) > 1 else name, entry.config, start))
-                _compile(prompts[-1], reader, in_file=bool(file))
-    if raw == []:
+            groups = list(_sources(entry.id if entry.raw is None else entry.raw, place, reader))
+            for group in groups:
+                for number, found in enumerate(group, 1):
+                    name = entry.label or found.file or f"prompt {len(prompts) + 1}"
+                    name += f": {found.file}" * bool(entry.label and len(groups) > 1)
+                    name = found.label or name + f" #{number}" * (len(group) > 1)
+                    prompts.append(
+                        Prompt(found.template, name, entry.config, found.where, found.script, entry.id or "")
+                    )
+                    _compile(found, reader)
+    if raw in ([], {}):
         reader.problem(where, "the list of prompts is empty.")
     return prompts
 
 
-def _templates(source: Any, where: Location, reader: Reader) -> Iterator[tuple[str, str | None, Location]]:
-    """Each template, the file that it came from, and where it starts."""
+def _entries(raw: Any, where: Location, reader: Reader) -> Iterator[tuple[PromptEntry, Location]]:
+    if isinstance(raw, dict) and not raw.keys() & _ENTRY_KEYS:
+        for source, label in raw.items():
+            yield PromptEntry(raw=source, label=str(label or "")), location(raw, source, where)
+        return
+    for item, place in listed(raw, where):
+        if isinstance(item, dict) and "role" in item:
+            reader.problem(place, "this is one message, not a prompt. Put the messages in a list of their own.")
+        else:
+            is_entry = isinstance(item, dict)
+            yield reader.entry(item, PromptEntry, place, "a prompt") if is_entry else PromptEntry(raw=item), place
+
+
+def _sources(source: Any, where: Location, reader: Reader) -> Iterator[list[_Found]]:
+    """The prompts of each file that the source names, or the source itself."""
     if isinstance(source, list):
-        yield json_text(source), None, where
+        yield [_Found(json_text(_with_files(source, reader)), where)]
     elif not isinstance(source, str):
         raise PassbarError("a prompt must be text, a file:// reference, or a mapping with `raw` or `id`.")
-    elif is_file_reference(source) or _BARE_PATH.fullmatch(source):
-        path = reader.path(source)
-        for template, line in templates_in_file(path):
-            yield template, source.removeprefix(FILE_PREFIX), Location(display_path(path), line)
+    elif source.startswith("exec:"):
+        raise PassbarError("a prompt cannot be a command. Write a Python or JavaScript function that runs it.")
+    elif _names_files(source, reader):
+        pattern, function = split_reference(source)
+        for name in _matching_files(pattern, reader.folder):
+            yield _in_file(name, function, where, reader)
+    elif FILE_PREFIX in source and (document := json_document(source)) is not None:
+        yield [_Found(json_text(_with_files(document, reader)), where)]
     else:
-        yield source, None, where
+        yield [_Found(source, where)]
 
 
-def templates_in_file(path: Path) -> list[tuple[str, int]]:
+def _names_files(source: str, reader: Reader) -> bool:
+    """Without file://, only one word with a known ending is a path, or a line that names a file which is there."""
+    if is_file_reference(source) or (_BARE_PATH.fullmatch(source) and "://" not in source):
+        return True
+    if re.fullmatch(r"[\w./-]+/[\w.*-]*\*[\w./*-]*", source):
+        return True
+    return bool(re.fullmatch(r"[^\n\0{}]{1,200}\.\w{1,8}", source)) and reader.path(source).is_file()
+
+
+def _matching_files(pattern: str, folder: Path) -> list[str]:
+    if (folder / pattern).is_file() or not re.search(r"[*?\[]", pattern):
+        return [pattern]
+    import glob
+
+    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    if files := sorted(Path(name).as_posix() for name in names if (folder / name).is_file()):
+        return files
+    raise PassbarError(f"no file matches {pattern}.")
+
+
+def _in_file(name: str, function: str | None, where: Location, reader: Reader) -> list[_Found]:
+    path, reference = reader.path(name), FILE_PREFIX + name + (f":{function}" if function else "")
+    if is_script_file(reference):
+        script = load_script(reference, reader.folder, PROMPT, env=reader.env)
+        return [_Found("", where, reference.removeprefix(FILE_PREFIX), script=script)]
+    if path.suffix.lower() in _PROGRAM_SUFFIXES:
+        raise PassbarError(f"a prompt cannot come from a {path.suffix} program. Use a Python or JavaScript function.")
+    if path.suffix.lower() in _TABLE_SUFFIXES:
+        found = _in_table(path, name, reader.env)
+    else:
+        parts = templates_in_file(path, reader.env.get("PROMPTFOO_PROMPT_SEPARATOR") or "---")
+        found = [_Found(template, Location(display_path(path), line), name) for template, line in parts]
+    if not found:
+        raise PassbarError(f"the prompt file {display_path(path)} holds no prompt.")
+    return [
+        one._replace(template=json_text(_with_files(document, reader)))
+        if FILE_PREFIX in one.template and (document := json_document(one.template)) is not None
+        else one
+        for one in found
+    ]
+
+
+def _in_table(path: Path, name: str, env: Mapping[str, str]) -> list[_Found]:
+    from passbar.core.tables import read_table
+
+    if path.suffix.lower() == ".csv":
+        lines = [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
+        # With no header, each line is a prompt. A header holds no tags.
+        if lines and "{{" in lines[0][1]:
+            return [_Found(_unquoted(line), Location(display_path(path), number), name) for number, line in lines]
+    table = read_table(path, ("prompt", "label"), separator=env.get("PROMPTFOO_CSV_DELIMITER"))
+    if "prompt" not in table.columns:
+        raise PassbarError(f'{table.file} has no "prompt" column. Its columns are {", ".join(table.columns)}.')
+    return [
+        _Found(row.cells["prompt"].strip(), Location(table.file, row.line), name, row.cells.get("label", "").strip())
+        for row in table
+        if row.cells["prompt"].strip()
+    ]
+
+
+def _unquoted(line: str) -> str:
+    line = line.strip()
+    return line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', line) else line
+
+
+def templates_in_file(path: Path, separator: str = "---") -> list[tuple[str, int]]:
     """Each template, with the line that it starts on."""
     text, suffix = read_text(path), path.suffix.lower()
     if not text.strip():
         raise PassbarError(f"the prompt file {display_path(path)} is empty.")
-    if suffix in (".json", ".yaml", ".yml"):
+    if suffix in _DOCUMENT_SUFFIXES:
         try:
             document = parse_document(text, path)
         except InputError:
-            # Loops and unquoted tags make it JSON only once it is rendered.
+            if "{{" not in text and "{%" not in text and re.search(r"\brole\b", text):
+                raise
+            # Loops and unquoted tags make it a document only once it is rendered.
             return [(text, 1)]
-        return [(json_text(document) if isinstance(document, dict | list) and "{%" not in text else text, 1)]
+        has_loose_tags = re.search(r"(?m)^\s*\{%", text) and not _compiles(json_text(document))
+        return [(json_text(document) if isinstance(document, dict | list) and not has_loose_tags else text, 1)]
+    if suffix == ".jsonl":
+        return [(line.strip(), number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if suffix != ".txt":
         return [(text, 1)]
     found, line = [], 1
-    for part in _SEPARATOR.split(text):
+    for part in re.split(rf"(?m)^[ \t]*{re.escape(separator)}[ \t]*$", text):
         if part.strip():
             found.append((part.strip(), line + part.count("\n", 0, len(part) - len(part.lstrip()))))
         line += part.count("\n")
     return found
 
 
-def _compile(prompt: Prompt, reader: Reader, in_file: bool) -> None:
+def _with_files(value: Any, reader: Reader, key: str = "", depth: int = 0) -> Any:
+    """A prompt's messages, with each file:// string replaced by what the file holds."""
+    if isinstance(value, dict):
+        return {name: _with_files(item, reader, name, depth) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_files(item, reader, key, depth) for item in value]
+    if not is_file_reference(value):
+        return value
+    if "{{" in value:
+        raise PassbarError(f"the path {value} cannot hold a variable. Give the variable a file:// value instead.")
+    path = reader.path(value)
+    if path.suffix.lower() in _DOCUMENT_SUFFIXES:
+        if depth >= limits.NESTING_DEPTH // 10:
+            raise PassbarError(f"{display_path(path)} includes itself.")
+        return _with_files(reader.document(path), reader, key, depth + 1)
+    import base64
+    import mimetypes
+
+    kind = {".webp": "image/webp"}.get(path.suffix.lower()) or mimetypes.guess_type(path.name)[0] or ""
+    if not kind.startswith(("image/", "audio/", "application/pdf")):
+        return read_text(path)
+    encoded = base64.b64encode(require_file(path).read_bytes()).decode()
+    # Anthropic and Gemini take bare base64 under `data`, with the media type beside it.
+    return encoded if key == "data" else f"data:{kind};base64,{encoded}"
+
+
+def _compiles(template: str) -> bool:
     try:
-        variables_of_prompt(prompt.template)
+        variables_of_prompt(template)
+    except TemplateError:
+        return False
+    return True
+
+
+def _compile(found: _Found, reader: Reader) -> None:
+    if is_set(reader.env, "PROMPTFOO_DISABLE_TEMPLATING"):
+        return
+    try:
+        variables_of_prompt(found.template)
     except TemplateError as error:
-        reader.problem(Location(prompt.where.file, prompt.where.line + (error.line - 1) * in_file), str(error))
+        reader.problem(Location(found.where.file, found.where.line + (error.line - 1) * bool(found.file)), str(error))
