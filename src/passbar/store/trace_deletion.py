@@ -1,0 +1,60 @@
+"""Deleting traces so that their text is gone, from the tables and from the file.
+
+Any module of the store that keeps text from traces joins in by defining `forget_traces(store, ids)`. It is called
+inside the deleting transaction, with at most KEYS_PER_QUERY ids, while the traces' samples and scores still exist.
+"""
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from peewee import SqliteDatabase, chunked
+
+from passbar.store.database import KEYS_PER_QUERY, Store
+from passbar.store.tables import Cache, Samples, Scores
+from passbar.store.trace_search import rewrite_index
+from passbar.store.trace_tables import SpanLogs, Spans, TraceCacheKeys, TraceFeedback, Traces
+from passbar.store.traces import remove_summaries
+
+
+@cache
+def _hooks() -> list[Callable[[Store, Sequence[str]], None]]:
+    names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    modules = [import_module(f"{__package__}.{name}") for name in names]
+    return [module.forget_traces for module in modules if hasattr(module, "forget_traces")]
+
+
+def delete_traces(store: Store, ids: Sequence[str], compact: bool = True) -> int:
+    """Returns how many were stored. `compact` rewrites the file, which holds the write lock for as long as it takes."""
+    deleted = 0
+    if is_file := isinstance(store.db, SqliteDatabase):
+        store.db.execute_sql("PRAGMA secure_delete = on")
+    for some in chunked(ids, KEYS_PER_QUERY):
+        with store.transaction():
+            for forget in _hooks():
+                forget(store, some)
+            deleted += remove_summaries(store, some)
+            cached = TraceCacheKeys.select(TraceCacheKeys.key).where(TraceCacheKeys.trace_id.in_(some))
+            store.execute(Cache.delete().where(Cache.key.in_(cached)))
+            for table in (Spans, SpanLogs, TraceFeedback, TraceCacheKeys):
+                store.execute(table.delete().where(table.trace_id.in_(some)))
+            store.execute(Scores.delete().where(Scores.sample_id.in_(some)))
+            store.execute(Samples.delete().where(Samples.id.in_(some)))
+    if ids and is_file:
+        rewrite_index(store)
+        if compact:
+            # Zeroing misses the stale copies that moving a row between pages leaves behind.
+            store.db.execute_sql("VACUUM")
+        store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    return deleted
+
+
+def orphan_ids(store: Store, received_before: float) -> list[str]:
+    """Traces of which only logs or feedback ever came."""
+    found: set[str] = set()
+    for table in (SpanLogs, TraceFeedback):
+        old = table.select(table.trace_id).where(table.received_at < received_before)
+        found.update(key for (key,) in store.rows(old.where(table.trace_id.not_in(Traces.select(Traces.id)))))
+    return sorted(found)

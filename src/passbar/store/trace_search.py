@@ -1,0 +1,55 @@
+"""Full-text search over traces: the one place where their SQL differs between databases."""
+
+import operator
+import re
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+from peewee import SQL, SqliteDatabase
+
+from passbar.store.database import Store
+from passbar.store.trace_tables import Traces, TraceTexts
+
+_TERM = re.compile(r'"([^"]*)"|(\S+)')
+# The index holds words. Scripts that are written without spaces, and bare symbols, are looked for as substrings.
+_UNINDEXED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff]|^[\W_]+$")
+
+
+def _has_own_index(store: Store) -> bool:
+    return isinstance(store.db, SqliteDatabase)
+
+
+def index_texts(store: Store, texts: Sequence[tuple[int, str]]) -> None:
+    if _has_own_index(store):
+        store.db.cursor().executemany("INSERT INTO trace_search (rowid, words) VALUES (?, ?)", sorted(texts))
+
+
+def unindex_texts(store: Store, numbers: Sequence[int]) -> None:
+    """Call it before the texts change: the index needs the old words to find its entries."""
+    if _has_own_index(store):
+        store.db.cursor().executemany("DELETE FROM trace_search WHERE rowid = ?", [(n,) for n in sorted(numbers)])
+
+
+def rewrite_index(store: Store) -> None:
+    """SQLite only marks an entry as deleted, and keeps its words until the index is merged."""
+    if _has_own_index(store):
+        with store.transaction():
+            store.db.execute_sql("INSERT INTO trace_search (trace_search) VALUES ('optimize')")
+
+
+def matches(store: Store, query: str) -> Any:
+    """A condition on Traces. Every term is quoted, so nothing that a user types is read as an operator."""
+    terms = [term for phrase, word in _TERM.findall(query.replace("\0", " ")) if (term := (phrase or word).strip())]
+    conditions = [
+        Traces.number.in_(TraceTexts.select(TraceTexts.number).where(TraceTexts.words.contains(term)))
+        for term in terms
+        if _UNINDEXED.search(term)
+    ]
+    if words := " ".join('"' + term.replace('"', " ") + '"' for term in terms if not _UNINDEXED.search(term)):
+        if _has_own_index(store):
+            found = "(SELECT rowid FROM trace_search WHERE trace_search MATCH ?)"
+        else:
+            found = "(SELECT number FROM trace_texts WHERE to_tsvector('english', words) @@ websearch_to_tsquery('english', %s))"  # noqa: E501
+        conditions.append(Traces.number.in_(SQL(found, [words])))
+    return reduce(operator.and_, conditions, SQL("1 = 1"))
