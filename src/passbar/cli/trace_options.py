@@ -35,4 +35,4 @@ trace_filter_options = with_options(
 
 def take_trace_filter(store: Store, options: dict[str, Any]) -> TraceFilter:
     """Move the values of `trace_filter_options` out of `options`, into a filter."""
-    return parse_filter({name: options.pop(name) for name in _NAMES})
+    return parse_filter(store, {name: options.pop(name) for name in _NAMES})

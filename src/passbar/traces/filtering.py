@@ -11,6 +11,8 @@ import msgspec
 
 from passbar.core.errors import PassbarError
 from passbar.core.traces import TraceFilter
+from passbar.store.database import Store
+from passbar.traces.masking import masker_for
 
 LONGEST_SEARCH = 500
 LARGEST_SAMPLE = 1_000_000
@@ -50,19 +52,24 @@ def _dollars(text: str) -> float:
     raise PassbarError(f'"{text}" is not a cost. Write it in dollars, as 0.05.')
 
 
-def parse_filter(typed: Mapping[str, Any]) -> TraceFilter:
+def parse_filter(store: Store, typed: Mapping[str, Any]) -> TraceFilter:
     """`typed` has the names of the command's options. Blank values and other names are passed over."""
     given = {name: value for name, value in typed.items() if value not in (None, "", ())}
-    fields = {name: given[name] for name in ("feedback", "error", "model", "score", "outcome") if name in given}
-    fields |= {name: given[name] for name in ("sample", "seed") if name in given}
+    plain = ("feedback", "error", "model", "score", "outcome", "sample", "seed")
+    fields: dict[str, Any] = {name: value for name, value in given.items() if name in plain}
     if project := given.get("project"):
         fields["projects"] = (project,) if isinstance(project, str) else project
     if len(given.get("search", "")) > LONGEST_SEARCH:
         raise PassbarError(f"A search has at most {LONGEST_SEARCH} characters.")
+
+    def masked(text: str) -> str:
+        """The store holds placeholders, so looking for an address means looking for its placeholder."""
+        return masker_for(store).text(text)
+
     readers: dict[str, tuple[str, Any]] = {
-        "search": ("text", str),
-        "session": ("session_id", str),
-        "user": ("user_id", str),
+        "search": ("text", masked),
+        "session": ("session_id", masked),
+        "user": ("user_id", masked),
         "since": ("since", moment),
         "until": ("until", moment),
         "min_latency": ("min_latency_ms", _latency_ms),

@@ -1,0 +1,15 @@
+"""What every way in hands to `ingest`."""
+
+from msgspec import Struct
+
+from passbar.core.traces import Feedback, Log, Span
+
+
+class Batch(Struct):
+    """Not yet masked."""
+
+    spans: list[Span] = []
+    logs: list[Log] = []
+    feedback: list[Feedback] = []
+    # Why each record that was left out could not be used.
+    rejected: list[str] = []
