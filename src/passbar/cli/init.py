@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from passbar.checks.judging import DEFAULT_JUDGES
 from passbar.core.errors import PassbarError
+from passbar.providers.defaults import DEFAULT_JUDGES
 from passbar.suite.load import SUITE_NAMES
 
 MODELS = {"OPENAI_API_KEY": "openai:chat:gpt-6-luna", "ANTHROPIC_API_KEY": "anthropic:messages:claude-haiku-4-5"}
