@@ -37,7 +37,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.location = str(path)
-        pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "fast"}
+        pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
         self.db: peewee.Database = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
         with self._explaining_faults():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
