@@ -1,0 +1,35 @@
+"""What a label is attached to.
+
+A trace is its own subject. A cell's subject is a copy of its sample, named by its inputs and output, so the label
+applies wherever those come up again and outlives the run.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from passbar.core.hashing import digest
+from passbar.core.results import Sample
+from passbar.store.database import Store
+from passbar.store.labels import save_subjects
+
+TRACE, RUN = "trace:", "run:"
+_COPY = "out-"
+
+
+def subject_of(sample: Sample) -> str:
+    """The subject of a sample from a run."""
+    # A call's id is new every time.
+    calls = [call.get("function") for call in sample.reply.tool_calls]
+    return _COPY + digest([sample.vars or sample.prompt, sample.text, calls, sample.error])[:24]
+
+
+def is_trace(subject: str) -> bool:
+    return not subject.startswith(_COPY)
+
+
+def keep_subjects(store: Store, samples: Sequence[tuple[Sample, str]]) -> list[str]:
+    """Make these samples, each given with its source, ready for labels. Returns their subjects."""
+    kept = [(s if source.startswith(TRACE) else replace(s, id=subject_of(s)), source) for s, source in samples]
+    save_subjects(store, kept)
+    return [sample.id for sample, _ in kept]
