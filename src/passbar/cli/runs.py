@@ -1,16 +1,20 @@
-"""`passbar list` and `passbar show`."""
+"""`passbar list`, `show` and `delete`."""
+
+import sys
 
 import click
 
 from passbar.cli.common import describe_run, json_option, print_json
 from passbar.core.results import Outcome
-from passbar.core.text import excerpt
+from passbar.core.text import excerpt, plural
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import local_time
-from passbar.reports.results_json import result_rows
+from passbar.reports.results_json import result_rows, write_with_rows
 from passbar.reports.run_report import SHOWN_FAILURES, RunReport, run_title
+from passbar.reports.sources import open_run
 from passbar.reports.terminal import Terminal, table, text
 from passbar.store.database import Store
+from passbar.store.deletion import delete_runs
 from passbar.store.runs import find_run, list_runs
 
 
@@ -47,16 +51,40 @@ def list_command(what: str | None, limit: int, as_json: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="List every failure, not only the first ones.")
 @json_option
 def show(reference: str, everything: bool, as_json: bool) -> None:
-    """Show a stored run. RUN is an id or its start, `latest` (the default) or `previous`."""
-    with Store.open() as store:
-        run = find_run(store, reference)
+    """Show a run. RUN is an id or its start, `latest` (the default), `previous` or a results file."""
+    with Store.open() as home, open_run(home, reference) as (store, run):
         summary = summary_of(store, run)
         if as_json:
-            print_json(describe_run(run, summary) | {"results": list(result_rows(store, run))})
+            write_with_rows(describe_run(run, summary) | {"results": []}, result_rows(store, run), sys.stdout.buffer)
             return
+        most = None if everything else SHOWN_FAILURES
         report = RunReport(Terminal(), store, run, summary)
         report.heading()
         report.matrix()
-        report.failures(None if everything else SHOWN_FAILURES)
+        report.failures(most)
+        report.flaky(most)
         report.totals()
         report.verdict()
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="RUN...")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before deleting all runs.")
+@json_option
+def delete(words: tuple[str, ...], yes: bool, as_json: bool) -> None:
+    """Delete stored runs: ids, `latest`, `previous` or `all`. Outputs that are labelled or in a queue are kept."""
+    # promptfoo's form is `delete eval ID`.
+    references = words[1:] if words[0] == "eval" and len(words) > 1 else words
+    with Store.open() as store:
+        if references == ("all",):
+            ids = [run.id for run in list_runs(store)]
+            if ids and not yes:
+                click.confirm(f"Delete all {plural(len(ids), 'run')}?", abort=True, err=True)
+        else:
+            ids = list(dict.fromkeys(find_run(store, reference).id for reference in references))
+        kept = delete_runs(store, ids)
+    if as_json:
+        print_json({"deleted": ids, "kept_samples": kept})
+    else:
+        gone = f"run {ids[0]}" if len(ids) == 1 else plural(len(ids), "run")
+        click.echo(f"Deleted {gone}." + (f" Kept {plural(kept, 'output')} with labels or other uses." if kept else ""))

@@ -14,6 +14,13 @@ def prompt_edit(before: Column, after: Column) -> tuple[list[str], list[str]]:
     return list((old - new).elements()), list((new - old).elements())
 
 
+def prompt_sentence(before: Column, after: Column) -> str:
+    removed, added = prompt_edit(before, after)
+    name = after.prompt if before.prompt == after.prompt else f"{before.prompt} → {after.prompt}"
+    size = f"{plural(len(removed), 'line')} removed, {len(added):,} added" if removed or added else "edited"
+    return f"Prompt ({name}): {size}."
+
+
 def _setting(name: str, before: str, after: str) -> str:
     return name if "#" in before + after else f"{name} {before} → {after}"
 
@@ -29,10 +36,7 @@ def _column_notes(before: Column, after: Column) -> Iterator[str]:
     if changed := [_setting(name, old, new) for name, old, new in settings if old != new]:
         yield f"Settings of {after.provider}: {', '.join(changed)}."
     if before.prompt_digest != after.prompt_digest:
-        removed, added = prompt_edit(before, after)
-        name = after.prompt if before.prompt == after.prompt else f"{before.prompt} → {after.prompt}"
-        size = f"{plural(len(removed), 'line')} removed, {len(added):,} added" if removed or added else "edited"
-        yield f"Prompt ({name}): {size}."
+        yield prompt_sentence(before, after)
 
 
 def column_notes(pairs: Sequence[ColumnPair]) -> list[str]:

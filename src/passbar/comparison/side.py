@@ -70,7 +70,7 @@ class Entry(Struct, gc=False):
     results: list[Result | None]
 
 
-class Facts(Struct, frozen=True, gc=False):
+class Facts(Struct, frozen=True, gc=False, array_like=True):
     """Digests of a case's parts: enough to recognise it, and to say which part was edited."""
 
     name: str
@@ -142,11 +142,11 @@ def _check_facts(encoded: bytes) -> tuple[str, tuple[str, ...]]:
 
 def facts_of(case: Case) -> Facts:
     checks = [_check_facts(_encode(check)) for check in case.checks]
-    inputs = digest(case.vars)[: 2 * _DIGITS]
+    inputs = digest(case.vars)[:12]
     # Marking a case as mandatory does not make it another case.
     name = f"id {case.id}" if case.id else " ".join(case.description.replace("[mandatory]", "").split())
     return Facts(
-        digest(name.encode())[: 2 * _DIGITS] if name else inputs,
+        digest(name.encode())[:12] if name else inputs,
         inputs,
         digest(replace(case, checks=()).expectations())[:_DIGITS],
         tuple([check for check, _ in checks]),
@@ -163,7 +163,7 @@ def _column(name: str, target: Target, served_models: list[str]) -> Column:
         for key, value in sorted(settings.items())
         if not is_secret_name(key)
     }
-    prompt_digest = digest(replace(prompt, name="", config={}, where=Location()))[:_DIGITS]
+    prompt_digest = digest(replace(prompt, name="", id="", config={}, where=Location()))[:_DIGITS]
     lines = prompt.template.split("\n")
     return Column(name, provider.name, provider.id, prompt.name, prompt_digest, lines, shown, sorted(served_models))
 

@@ -1,14 +1,18 @@
 """Writing a run to a file, in the format that the file's name asks for."""
 
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Run
 from passbar.store.database import Store
+
+if TYPE_CHECKING:
+    from passbar.comparison.changes import Comparison
 
 Writer = Callable[[Store, Run, BinaryIO], None]
 
@@ -16,7 +20,16 @@ Writer = Callable[[Store, Run, BinaryIO], None]
 WRITERS = {
     ".json": "results_json:write_json",
     ".jsonl": "results_json:write_jsonl",
+    ".yaml": "plain_files:write_yaml",
+    ".yml": "plain_files:write_yaml",
+    ".csv": "plain_files:write_csv",
+    ".txt": "plain_files:write_text",
+    ".xml": "junit:write_junit",
+    ".md": "markdown:write_markdown",
+    ".baseline.json": "passbar.comparison.baseline:write_baseline",
 }
+# The formats whose writers also take the comparison with a baseline.
+_SHOW_BASELINE = (".md", ".xml")
 
 
 def writer_for(path: Path) -> Writer:
@@ -28,22 +41,30 @@ def writer_for(path: Path) -> Writer:
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise PassbarError(f"Cannot write {path}: it is a folder, or {folder} is not a writable folder.")
     module, _, function = WRITERS[ending].partition(":")
-    writer: Writer = getattr(import_module(f"passbar.reports.{module}"), function)
+    writer: Writer = getattr(
+        import_module(module if module.startswith("passbar.") else f"passbar.reports.{module}"), function
+    )
     return writer
 
 
-def export_run(store: Store, run: Run, path: Path) -> None:
-    """An earlier file of that name is replaced only once the new one is whole."""
-    write = writer_for(path)
+@contextlib.contextmanager
+def replacing(path: Path, aside: str = "") -> Iterator[BinaryIO]:
+    """An earlier file of that name is replaced only once the new one is whole. `aside` ends the error, if any."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
-            write(store, run, file)
+            yield file
         partial.replace(path)
     except OSError as error:
-        raise PassbarError(
-            f"Could not write {path}: {error.strerror}. The results are stored as run {run.id}."
-        ) from None
+        raise PassbarError(f"Could not write {path}: {error.strerror}.{aside}") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def export_run(store: Store, run: Run, path: Path, against_baseline: "Comparison | None" = None) -> None:
+    write: Callable[..., None] = writer_for(path)
+    extra = [against_baseline] if path.suffix.lower() in _SHOW_BASELINE else []
+    with replacing(path, f" The results are stored as run {run.id}.") as file:
+        write(store, run, file, *extra)

@@ -1,14 +1,16 @@
 """A run in the shape of promptfoo's results file, with our own fields added. It is streamed, so memory stays flat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, BinaryIO
 
 import msgspec
+from msgspec.structs import replace
 
 from passbar.core.hashing import digest
-from passbar.core.plan import Check, Target
-from passbar.core.results import Cell, ColumnSummary, Outcome, Run, Score, Summary
+from passbar.core.plan import Case, Check, Target
+from passbar.core.redaction import without_secrets
+from passbar.core.results import Cell, ColumnSummary, Outcome, Reply, Run, Score, Summary
 from passbar.core.text import NOT_JSON, json_text, parse_json
 from passbar.core.version import __version__
 from passbar.engine.tally import summary_of
@@ -19,6 +21,19 @@ from passbar.store.runs import run_source
 
 _FAILURE_REASONS = {Outcome.FAIL: 1, Outcome.ERROR: 2}
 _encode = msgspec.json.Encoder().encode
+
+
+class Records(msgspec.Struct, omit_defaults=True):
+    """What promptfoo's shape has no place for. Variables and the output are left to the row, as they can be large."""
+
+    case: Case
+    reply: Reply
+    scores: tuple[Score, ...]
+    # Only where the row's prompt was respelled.
+    prompt: str | None = None
+    # In the first row only, since a .jsonl file has no other place for them.
+    run: Run | None = None
+    source: dict[str, Any] = {}
 
 
 def _components(checks: Sequence[Check], scores: Sequence[Score]) -> list[dict[str, Any]]:
@@ -54,7 +69,7 @@ def _compact_if_json(prompt: str) -> str:
 
 def result_row(cell: Cell, target: Target, prompt_id: str) -> dict[str, Any]:
     sample, passed = cell.sample, cell.outcome is Outcome.PASS
-    response = describe_reply(sample.reply)
+    response, provider = describe_reply(sample.reply), cell.case.setup.provider or target.provider
     return {
         "id": sample.id,
         "testIdx": cell.row,
@@ -75,7 +90,7 @@ def result_row(cell: Cell, target: Target, prompt_id: str) -> dict[str, Any]:
         "metadata": sample.reply.metadata | cell.case.metadata,
         "testCase": describe_case(cell.case, cell.case.vars),
         "tokenUsage": response["tokenUsage"],
-        "provider": {"id": target.provider.id, "label": target.provider.label},
+        "provider": {"id": without_secrets(provider.id), "label": provider.label},
         "prompt": {"raw": _compact_if_json(sample.prompt), "label": target.prompt.name},
         "response": response | {"error": sample.error} if sample.error else response,
         "gradingResult": {
@@ -111,7 +126,7 @@ def _column(target: Target, column: ColumnSummary) -> dict[str, Any]:
             "passRate": column.pass_rate,
             "totalLatencyMs": column.latency_sum_ms,
             "tokenUsage": _token_usage([column]),
-            "namedScores": column.named_sums,
+            "namedScores": column.named_sums | column.derived,
             "namedScoresCount": column.named_counts,
             "cost": column.cost if column.priced else None,
         },
@@ -142,21 +157,50 @@ def results_document(store: Store, run: Run, summary: Summary) -> dict[str, Any]
     }
 
 
-def result_rows(store: Store, run: Run) -> Iterator[dict[str, Any]]:
+def _records(cell: Cell, shown_prompt: str) -> Records:
+    case = replace(cell.case, vars={})
+    if case.setup.provider or any(check.judge or check.embedder for _, check in case.walk_checks()):
+        case = msgspec.convert(_without_provider_secrets(msgspec.to_builtins(case)), Case)
+    prompt = None if cell.sample.prompt == shown_prompt else cell.sample.prompt
+    return Records(case, replace(cell.sample.reply, output=None), cell.scores, prompt)
+
+
+def _without_provider_secrets(record: dict[str, Any]) -> dict[str, Any]:
+    """Only providers are blanked: a variable or an expected value may well be called `key`."""
+    for name, value in record.items():
+        if name in ("judge", "embedder", "provider"):
+            record[name] = without_secrets(value)
+        elif name in ("checks", "children", "setup"):
+            for inner in [value] if name == "setup" else value:
+                _without_provider_secrets(inner)
+    return record
+
+
+def result_rows(store: Store, run: Run, records: bool = False) -> Iterator[dict[str, Any]]:
+    """With `records`, the rows hold all that `import` needs to restore the run."""
     prompt_ids = [digest(target.prompt.template) for target in run.targets]
-    for cell in read_cells(store, run.id):
-        yield result_row(cell, run.targets[cell.column], prompt_ids[cell.column])
+    for index, cell in enumerate(read_cells(store, run.id)):
+        row = result_row(cell, run.targets[cell.column], prompt_ids[cell.column])
+        if records:
+            row["passbar"] = whole = _records(cell, row["prompt"]["raw"])
+            if index == 0:
+                whole.run, whole.source = run, run_source(store, run.id)
+        yield row
+
+
+def write_with_rows(document: dict[str, Any], rows: Iterable[Any], file: BinaryIO) -> None:
+    """The rows go, one a line, into the document's last value, which is an empty list."""
+    before, _, after = msgspec.json.format(_encode(document)).rpartition(b"[]")
+    file.write(before + b"[")
+    for index, row in enumerate(rows):
+        file.write((b",\n" if index else b"\n") + _encode(row))
+    file.write(b"\n]" + after + b"\n")
 
 
 def write_jsonl(store: Store, run: Run, file: BinaryIO) -> None:
-    for row in result_rows(store, run):
+    for row in result_rows(store, run, records=True):
         file.write(_encode(row) + b"\n")
 
 
 def write_json(store: Store, run: Run, file: BinaryIO) -> None:
-    document = msgspec.json.format(_encode(results_document(store, run, summary_of(store, run))))
-    before, _, after = document.rpartition(b"[]")
-    file.write(before + b"[")
-    for index, row in enumerate(result_rows(store, run)):
-        file.write((b",\n" if index else b"\n") + _encode(row))
-    file.write(b"\n]" + after + b"\n")
+    write_with_rows(results_document(store, run, summary_of(store, run)), result_rows(store, run, records=True), file)

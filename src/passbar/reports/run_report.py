@@ -1,8 +1,9 @@
 """A stored run in the terminal: the matrix, what went wrong, each column's totals and the gate. Its size is bounded."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
 
 from rich.text import Text
 
@@ -11,8 +12,10 @@ from passbar.core.results import Cell, Outcome, Run, Score, Summary
 from passbar.core.text import excerpt, plural
 from passbar.reports.figures import column_cost, dollars, duration, interval, percent, short_names
 from passbar.reports.terminal import Terminal, table, text
+from passbar.reports.wording import own_reason
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
+from passbar.store.outcomes import count_cases, flaky_results
 from passbar.store.tables import Cells
 
 MATRIX_CASES = 50
@@ -32,12 +35,17 @@ class RunReport:
     def __init__(self, terminal: Terminal, store: Store, run: Run, summary: Summary) -> None:
         self._terminal, self._store, self._run, self._summary = terminal, store, run, summary
         self._names = short_names(run.column_names())
-        self._cases = run.planned_cells // (len(run.targets) * run.repeat)
+        self._cases, self._repeats = count_cases(store, run.id)
+        if not run.complete:
+            self._cases, self._repeats = (
+                max(self._cases, run.planned_cells // (len(run.targets) * run.repeat)),
+                run.repeat,
+            )
 
     def heading(self) -> None:
         run = self._run
         shape = [plural(self._cases, "case"), plural(len(run.targets), "column")]
-        shape += [plural(run.repeat, "repeat")] if run.repeat > 1 else []
+        shape += [plural(self._repeats, "repeat")] if self._repeats > 1 else []
         self._terminal.line(text(run_title(run), "bold"), text(f"  {' x '.join(shape)}, run {run.id}", "dim"))
 
     def matrix(self) -> None:
@@ -67,41 +75,67 @@ class RunReport:
         )
         return mark + text(", cut off", "yellow") if any(cut_off for _, cut_off in results) else mark
 
-    def _wrong_cells(self, most: int | None) -> Iterator[Cell]:
-        wrong = Cells.outcome.in_([Outcome.FAIL.value, Outcome.ERROR.value])
-        for mandatory in (True, False):
-            yield from read_cells(self._store, self._run.id, wrong, Cells.mandatory == mandatory, limit=most)
-
     def failures(self, most: int | None = SHOWN_FAILURES) -> None:
+        shown = self._list(wrong_cells(self._store, self._run, most), "Failures")
+        self._more(self._summary.failed + self._summary.errors - shown)
+
+    def never_excused(self, told: Container[tuple[str, int | None]]) -> None:
+        """Mandatory failures and errors, which no baseline lets through, but for the (case key, column) in `told`."""
+        if self._summary.mandatory_failures or self._summary.errors:
+            blocking = Cells.mandatory | (Cells.outcome == Outcome.ERROR.value)
+            cells = wrong_cells(self._store, self._run, None, blocking)
+            self._list(islice((c for c in cells if (c.case.key, c.column) not in told), SHOWN_FAILURES), "Errors")
+
+    def flaky(self, most: int | None = SHOWN_FAILURES) -> None:
+        found = flaky_results(self._store, self._run.id) if self._repeats > 1 else []
+        if found:
+            self._terminal.line()
+            self._terminal.line(
+                text("Flaky", "bold yellow"), text("  passed in some repeats and failed in others", "dim")
+            )
+        for one in found[:most]:
+            column = f"  {self._names[one.column]}" if len(self._names) > 1 else ""
+            rate = text(f"{one.passed}/{one.total} ", "yellow")
+            self._terminal.line(rate, excerpt(one.title), text(column, "dim"), indent=2)
+        self._more(len(found) - len(found[:most]))
+
+    def _more(self, hidden: int) -> None:
+        if hidden > 0:
+            self._terminal.line(text(f"... and {hidden:,} more: passbar show {self._run.id} --all", "dim"), indent=2)
+
+    def _list(self, cells: Iterable[Cell], heading: str) -> int:
         shown, section, case = 0, None, None
-        for cell in islice(self._wrong_cells(most), most):
+        said: set[tuple[int, str]] = set()
+        for cell in cells:
             if section != cell.case.mandatory:
                 section = cell.case.mandatory
                 self._terminal.line()
-                self._terminal.line(text("Mandatory failures", "bold red") if section else text("Failures", "bold"))
+                self._terminal.line(text("Mandatory failures", "bold red") if section else text(heading, "bold"))
             if case != cell.case.key:
-                case = cell.case.key
+                case, said = cell.case.key, set()
                 self._terminal.line(
                     text(excerpt(cell.case.title), "bold"), text(f"  {cell.case.origin.where}", "dim"), indent=2
                 )
-            self._explain(cell)
+            # Repeats that go wrong in the same way are told once.
+            if (cell.column, cell.reason) not in said:
+                said.add((cell.column, cell.reason))
+                self._explain(cell)
             shown += 1
-        if (hidden := self._summary.failed + self._summary.errors - shown) > 0:
-            self._terminal.line(text(f"... and {hidden:,} more: passbar show {self._run.id} --all", "dim"), indent=2)
+        return shown
 
     def _explain(self, cell: Cell) -> None:
         terminal, sample = self._terminal, cell.sample
-        repeat = f", repeat {cell.repeat + 1}" if self._run.repeat > 1 else ""
+        repeat = f", repeat {cell.repeat + 1}" if self._repeats > 1 else ""
         notes = " (the reply was cut off)" if sample.reply.cut_off else ""
         terminal.line(
             terminal.mark(cell.outcome), f" {self._names[cell.column]}{repeat}", text(notes, "yellow"), indent=4
         )
-        if sample.error or (cell.case.threshold is not None and cell.outcome is Outcome.FAIL):
-            terminal.line(excerpt(cell.reason, 600), indent=6)
-        for check, score in _wrong_scores(cell.case.checks, cell.scores):
-            label = f"{score.name} error" if score.outcome is Outcome.ERROR else score.name
+        if reason := own_reason(cell):
+            terminal.line(reason, indent=6)
+        for check, score in wrong_scores(cell.case.checks, cell.scores):
+            label = (score.metric or score.name) + (" error" if score.outcome is Outcome.ERROR else "")
             terminal.line(text(f"{label}: ", "cyan"), excerpt(score.reason, 600), indent=6)
-            if check.judge and check.value:
+            if check.judge and check.value and not isinstance(check.value, dict):
                 terminal.line(text(f"rubric: {excerpt(str(check.value), 160)}", "dim"), indent=6)
         if sample.reply.output is not None:
             terminal.line(text(f"output: {excerpt(sample.text, 160) or '(empty)'}", "dim"), indent=6)
@@ -130,7 +164,8 @@ class RunReport:
     def _metrics(self) -> None:
         columns = self._summary.columns
         names = sorted({name for column in columns for name in column.named_sums})
-        if names and len(columns) <= MATRIX_COLUMNS:
+        derived = list(dict.fromkeys(name for column in columns for name in column.derived))
+        if (names or derived) and len(columns) <= MATRIX_COLUMNS:
             grid = table("Metric (sum)", *self._names, right=range(1, len(columns) + 1))
             for name in names[:MATRIX_CASES]:
                 figures = (
@@ -140,6 +175,9 @@ class RunReport:
                     for column in columns
                 )
                 grid.add_row(text(name), *figures)
+            for name in derived[:MATRIX_CASES]:
+                values = (column.derived.get(name) for column in columns)
+                grid.add_row(text(f"{name} (derived)"), *("-" if value is None else f"{value:.4g}" for value in values))
             self._terminal.line()
             self._terminal.show(grid)
 
@@ -152,7 +190,7 @@ class RunReport:
             facts.append(f"{cached:,} of {plural(summary.total, 'output')} from the cache")
         if cut_off := sum(column.cut_off for column in summary.columns):
             facts.append(f"{cut_off:,} cut off at the output limit")
-        if run.finished_at:
+        if run.finished_at and run.finished_at > run.started_at:
             facts.append(f"took {duration((run.finished_at - run.started_at) * 1000)}")
         if facts:
             sentence = ", ".join(facts)
@@ -171,7 +209,16 @@ class RunReport:
             self._terminal.line(word, f"{gate.reason} ({summary}).")
 
 
-def _wrong_scores(checks: tuple[Check, ...], scores: tuple[Score, ...]) -> Iterator[tuple[Check, Score]]:
+def wrong_cells(store: Store, run: Run, most: int | None, *conditions: Any) -> Iterator[Cell]:
+    """Failures and errors, mandatory ones first."""
+    wrong = Cells.outcome.in_([Outcome.FAIL.value, Outcome.ERROR.value])
+    groups = (
+        read_cells(store, run.id, wrong, Cells.mandatory == flag, *conditions, limit=most) for flag in (True, False)
+    )
+    return islice(chain.from_iterable(groups), most)
+
+
+def wrong_scores(checks: tuple[Check, ...], scores: tuple[Score, ...]) -> Iterator[tuple[Check, Score]]:
     for check, score in zip(checks, scores, strict=False):
         if score.outcome is Outcome.ERROR or (score.outcome is Outcome.FAIL and score.weight):
-            yield from list(_wrong_scores(check.children, score.parts)) or [(check, score)]
+            yield from list(wrong_scores(check.children, score.parts)) or [(check, score)]

@@ -24,8 +24,12 @@ _MARKS = {
 }
 
 
+def printable(content: str) -> str:
+    return _CONTROL.sub("\ufffd", content.replace("\r\n", "\n"))
+
+
 def text(content: object, style: str = "") -> Text:
-    return Text(_CONTROL.sub("\ufffd", str(content)), style)
+    return Text(printable(str(content)), style)
 
 
 def table(*headers: str, right: Iterable[int] = ()) -> Table:
@@ -53,6 +57,8 @@ class Terminal:
 
     def line(self, *parts: Text | str, indent: int = 0) -> None:
         joined = Text.assemble(*(text(part) if isinstance(part, str) else part for part in parts))
+        if self.console.options.ascii_only:
+            joined.plain = joined.plain.replace("→", ">")
         if self._piped or not indent:
             self.console.print(Text(" " * indent) + joined, soft_wrap=self._piped)
         else:

@@ -1,11 +1,12 @@
 """A comparison in plain words, for the terminal, Markdown and the viewer alike."""
 
 from collections.abc import Callable
+from os.path import commonprefix
 
 from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind, Shift
 from passbar.comparison.details import Flip
 from passbar.comparison.paired import FEWEST_CHANGES
-from passbar.core.results import Counts, Outcome
+from passbar.core.results import Cell, Counts, Outcome
 from passbar.core.text import excerpt, plural
 from passbar.reports.figures import dollars, duration, percent
 
@@ -62,7 +63,9 @@ def flip_words(flip: Flip, both_sides: bool) -> tuple[str, str]:
     if before is None and both_sides:
         reason = "" if after.outcome is Outcome.PASS else f" ({after.outcome}: {excerpt(after.reason, 400)})"
         return "check added", excerpt(str(check), 160) + reason
-    return check.name + (" error" if after.outcome is Outcome.ERROR else ""), excerpt(after.reason, 600)
+    return (after.metric or check.name) + (" error" if after.outcome is Outcome.ERROR else ""), excerpt(
+        after.reason, 600
+    )
 
 
 def _points(share: float) -> str:
@@ -104,3 +107,36 @@ def cost_change(pair: ColumnPair) -> str:
 
 def latency_change(pair: ColumnPair) -> str:
     return _shift(pair.latency_ms, duration)
+
+
+def mandatory_note(change: Change) -> str:
+    return "mandatory" if change.case.mandatory and "[mandatory]" not in change.title.lower() else ""
+
+
+def needs_detail(change: Change) -> bool:
+    """A removed case, or a new one that passes, needs no more than its name."""
+    if change.after is None or change.kind is Kind.FLAKY:
+        return False
+    return change.kind not in (Kind.ADDED, Kind.RECOVERED) or change.after.outcome in (Outcome.FAIL, Outcome.ERROR)
+
+
+def own_reason(cell: Cell) -> str:
+    """Why a cell did not pass, where no single check says it."""
+    decided_as_a_whole = cell.case.threshold is not None or cell.case.scoring is not None
+    return (
+        excerpt(cell.reason, 600) if cell.sample.error or (decided_as_a_whole and cell.outcome is Outcome.FAIL) else ""
+    )
+
+
+def outputs(before: Cell | None, after: Cell | None, width: int) -> list[tuple[str, str]]:
+    """Labelled excerpts. Long outputs that begin alike are shown from just before they part."""
+    old, new = (
+        " ".join(cell.sample.text.split()) if cell and cell.sample.reply.output is not None else None
+        for cell in (before, after)
+    )
+    same = len(commonprefix([old or "", new or ""]))  # noqa: RUF071
+    if old and new and old != new and same > width // 2:
+        start = old.find(" ", same - width // 4, same) + 1 or same - width // 4
+        old, new = f"…{old[start:]}", f"…{new[start:]}"
+    shown = [("output", new)] if old == new or not before else [("before", old), ("after", new)]
+    return [(label, excerpt(output, width) or "(empty)") for label, output in shown if output is not None]

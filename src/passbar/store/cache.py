@@ -1,8 +1,10 @@
 """Replies that have been paid for."""
 
 import time
+from typing import Any
 
 import msgspec
+from peewee import fn
 
 from passbar.core.results import Reply
 from passbar.store.database import Store, pack
@@ -10,6 +12,13 @@ from passbar.store.tables import Cache
 
 DEFAULT_LIFETIME_SECONDS = 14 * 24 * 3600
 _decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+class CacheStats(msgspec.Struct):
+    replies: int
+    expired: int
+    characters: int
+    oldest: float | None
 
 
 class ReplyCache:
@@ -38,3 +47,15 @@ class ReplyCache:
         rows = [(key, time.time(), pack(reply)) for key, reply in self._unsaved.items()]
         self._store.insert(Cache, rows, on_conflict="replace")
         self._unsaved.clear()
+
+    def stats(self) -> CacheStats:
+        totals = Cache.select(fn.COUNT(Cache.key), fn.SUM(fn.LENGTH(Cache.reply)), fn.MIN(Cache.created_at))
+        [(replies, characters, oldest)] = self._store.rows(totals)
+        [(expired,)] = self._store.rows(Cache.select(fn.COUNT(Cache.key)).where(self._expired()))
+        return CacheStats(replies, expired, characters or 0, oldest)
+
+    def clear(self, only_expired: bool = False) -> int:
+        return self._store.execute(Cache.delete().where(self._expired()) if only_expired else Cache.delete())
+
+    def _expired(self) -> Any:
+        return Cache.created_at <= time.time() - self._lifetime

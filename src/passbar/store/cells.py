@@ -5,17 +5,20 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from peewee import Tuple
+from peewee import Tuple, chunked
 
 from passbar.core.plan import Case, Origin
 from passbar.core.results import Cell, Outcome
-from passbar.store.database import Store, pack
+from passbar.store.database import KEYS_PER_QUERY, Store, pack
+from passbar.store.deletion import release_samples
+from passbar.store.lists import among
 from passbar.store.scores import SAMPLE_FIELDS, case_scores, sample_from_row, sample_row, score_rows
 from passbar.store.tables import Cases, Cells, Samples, Scores
 
 PAGE_CELLS = 200
 _NO_ORIGIN = Origin()
 _decode_case = msgspec.json.Decoder(Case).decode
+_decode_names = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _decode_origin = msgspec.json.Decoder(Origin).decode
 
 
@@ -34,10 +37,25 @@ def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
             pack(case.origin),
         ))  # fmt: skip
     with store.transaction():
+        replaced = _samples_in_place_of(store, run_id, cells)
         store.insert(Cases, cases, on_conflict="keep")
         store.insert(Samples, [sample_row(cell.sample) for cell in cells], on_conflict="keep")
         store.insert(Scores, [row for cell in cells for row in score_rows(cell.sample.id, cell.scores)])
         store.insert(Cells, rows, on_conflict="replace")
+        if replaced:
+            release_samples(store, replaced)
+
+
+def _samples_in_place_of(store: Store, run_id: str, cells: Sequence[Cell]) -> list[str]:
+    """A resumed run fills its error cells again, which would leave their samples behind with no cell."""
+    places = {(cell.row, cell.column) for cell in cells}
+    query = Cells.select(Cells.row, Cells.column, Cells.sample_id).where(Cells.run_id == run_id)
+    return [
+        sample_id
+        for some in chunked({row for row, _ in places}, KEYS_PER_QUERY)
+        for row, column, sample_id in store.rows(query.where(among(store, Cells.row, some)))
+        if (row, column) in places
+    ]
 
 
 def read_cells(store: Store, run_id: str, *conditions: Any, limit: int | None = None) -> Iterator[Cell]:
@@ -74,3 +92,17 @@ def _cells_of(store: Store, page: list[Any]) -> Iterator[Cell]:
             row, column, repeat, case, sample, scores[sample.id], Outcome(outcome), score, reason,
             msgspec.json.decode(named),
         )  # fmt: skip
+
+
+def stored_samples(store: Store, sample_ids: Sequence[str]) -> set[str]:
+    """Those of at most a page of ids that the store has."""
+    return {found for (found,) in store.rows(Samples.select(Samples.id).where(among(store, Samples.id, sample_ids)))}
+
+
+def variable_names(store: Store, run_id: str) -> list[str]:
+    """Every variable of a run, in order of appearance."""
+    query = Cells.select(Samples.vars).join(Samples, on=Samples.id == Cells.sample_id).where(Cells.run_id == run_id)
+    names: dict[str, object] = {}
+    for (variables,) in store.db.execute(query.order_by(Cells.row, Cells.column)):
+        names |= _decode_names(variables)
+    return list(names)

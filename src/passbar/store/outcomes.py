@@ -1,14 +1,16 @@
 """What a comparison reads: the narrow part of each cell, and cases and scores only where it asks for them."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from peewee import SQL, chunked, fn
+from peewee import Case as When
 
 from passbar.core.plan import Case
 from passbar.core.results import Outcome
 from passbar.store.database import KEYS_PER_QUERY, Store
+from passbar.store.lists import among
 from passbar.store.tables import Cases, Cells, Scores
 
 _decode_case = msgspec.json.Decoder(Case).decode
@@ -37,10 +39,8 @@ def differs_between(one: str, other: str) -> Any:
 
 
 def _by_hash(store: Store, field: Any, hashes: Collection[str]) -> Iterator[tuple[str, str]]:
-    # Written out by hand: peewee takes longer to build a list of 500 parameters than the database does to answer.
     for some in chunked(sorted(hashes), KEYS_PER_QUERY):
-        among = SQL(f"({', '.join([store.db.param] * len(some))})", some)
-        yield from store.rows(Cases.select(Cases.hash, field).where(Cases.hash.in_(among)))
+        yield from store.rows(Cases.select(Cases.hash, field).where(among(store, Cases.hash, some)))
 
 
 def read_titles(store: Store, hashes: Collection[str]) -> dict[str, str]:
@@ -56,6 +56,30 @@ def failed_checks(store: Store, run_id: str, rows: Collection[int]) -> Iterator[
     query = Cells.select(Cells.row, Cells.column, Scores.path).join(Scores, on=Scores.sample_id == Cells.sample_id)
     query = query.where(Cells.run_id == run_id, Scores.outcome == Outcome.FAIL.value)
     for some in chunked(rows, KEYS_PER_QUERY):
-        for row, column, path in store.rows(query.where(Cells.row.in_(some))):
+        for row, column, path in store.rows(query.where(among(store, Cells.row, some))):
             if path and path.isdigit():
                 yield row, column, int(path)
+
+
+def count_cases(store: Store, run_id: str) -> tuple[int, int]:
+    """How many cases a run has cells for, and the most repeats of any."""
+    query = Cells.select(fn.COUNT(Cells.case_key.distinct()), fn.MAX(Cells.repeat)).where(Cells.run_id == run_id)
+    [(cases, last_repeat)] = store.rows(query)
+    return cases, (last_repeat or 0) + 1
+
+
+class Flaky(NamedTuple):
+    title: str
+    column: int
+    passed: int
+    total: int
+
+
+def flaky_results(store: Store, run_id: str) -> list[Flaky]:
+    """Cases that both passed and failed in one column, in the suite's order."""
+    passes, fails = (fn.SUM(When(None, [(Cells.outcome == word, 1)], 0)) for word in ("pass", "fail"))
+    query = Cells.select(fn.MIN(Cells.case_hash), Cells.column, passes, fn.COUNT(Cells.row))
+    query = query.where(Cells.run_id == run_id).group_by(Cells.case_key, Cells.column).having(passes > 0, fails > 0)
+    rows = store.rows(query.order_by(fn.MIN(Cells.row), Cells.column))
+    titles = read_titles(store, {case_hash for case_hash, *_ in rows})
+    return [Flaky(titles[case_hash], *counts) for case_hash, *counts in rows]

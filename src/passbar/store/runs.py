@@ -1,5 +1,6 @@
 """Saving and finding runs."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -37,6 +38,8 @@ def find_run(store: Store, reference: str, suite: str | None = None) -> Run:
             scope = " of this suite" if suite else ""
             raise PassbarError(f"There is no {reference} run{scope} yet. `passbar eval` makes one.")
         return runs[-1]
+    if not reference:
+        raise PassbarError("The name of the run is empty. Give an id, `latest`, `previous` or a results file.")
     runs = list_runs(store, Runs.id == reference) or list_runs(store, Runs.id.startswith(reference), limit=2)
     if len(runs) != 1:
         trouble = "More than one run's id starts with" if runs else "No run has the id"
@@ -47,3 +50,10 @@ def find_run(store: Store, reference: str, suite: str | None = None) -> Run:
 def run_source(store: Store, run_id: str) -> dict[str, Any]:
     [(source,)] = store.rows(Runs.select(Runs.source).where(Runs.id == run_id))
     return msgspec.json.decode(source, type=dict[str, Any])
+
+
+def finished_before(store: Store, suite: str, moment: float) -> Iterator[Run]:
+    """A suite's finished runs that started before a moment, newest first."""
+    while runs := list_runs(store, Runs.started_at < moment, suite=suite, limit=5):
+        yield from (run for run in runs if run.complete)
+        moment = runs[-1].started_at

@@ -10,6 +10,7 @@ from peewee import chunked
 
 from passbar.core.results import Outcome, Reply, Sample, Score
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
+from passbar.store.lists import among
 from passbar.store.tables import Samples, Scores
 
 Row = tuple[Any, ...]
@@ -72,7 +73,7 @@ def case_scores(store: Store, sample_ids: Sequence[str]) -> dict[str, tuple[Scor
     by_parent: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for some in chunked(sample_ids, KEYS_PER_QUERY):
         query = Scores.select(Scores.sample_id, Scores.path, *SCORE_FIELDS)
-        query = query.where(Scores.sample_id.in_(some), Scores.path.is_null(False)).order_by(Scores.id)
+        query = query.where(among(store, Scores.sample_id, some), Scores.path.is_null(False)).order_by(Scores.id)
         for sample_id, path, *fields in store.rows(query):
             parts = tuple(by_parent.pop((sample_id, path), ()))
             by_parent[sample_id, path.rpartition(".")[0]].append(score_from_row(fields, parts))
