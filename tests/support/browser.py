@@ -123,6 +123,7 @@ def browser():
         launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield launched
         launched.close()
+        asyncio._set_running_loop(playwright._loop)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ Writer = Callable[[Store, Run, BinaryIO], None]
 
 # By the end of the file's name. Modules are named, not imported, so that a run loads only the format it writes.
 WRITERS = {
+    ".html": "html.report:write_html",
     ".json": "results_json:write_json",
     ".jsonl": "results_json:write_jsonl",
     ".yaml": "plain_files:write_yaml",

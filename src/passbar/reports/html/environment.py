@@ -7,7 +7,8 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, Stri
 
 from passbar.core.text import as_text, excerpt, json_text, plural
 from passbar.reports import figures
-from passbar.reports.html import charts
+from passbar.reports.html import charts, matrix
+from passbar.reports.run_report import FEW_CASES, run_title
 
 STATIC = Path(__file__).with_name("static")
 
@@ -35,5 +36,7 @@ def make_environment(*loaders: BaseLoader) -> Environment:
         function.__name__: function for function in (*shown, ago, as_text, excerpt, json_text, plural)
     }
     environment.filters["number"] = "{:,}".format
-    environment.globals["chart_layout"] = charts
+    of_runs = (run_title, figures.column_cost, matrix.headings, matrix.preview, matrix.readable, matrix.messages_of)
+    environment.filters |= {function.__name__: function for function in of_runs}
+    environment.globals |= {"chart_layout": charts, "FEW_CASES": FEW_CASES, "zip": zip}
     return environment

@@ -1,0 +1,6 @@
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".fold")) {
+    target.nextElementSibling.hidden = false;
+    target.remove();
+  }
+});

@@ -1,0 +1,48 @@
+"""Runs and their cells as JSON."""
+
+from typing import Annotated, Any
+
+from litestar.params import FromPath, FromQuery, QueryParameter
+
+from passbar.core.results import Cell
+from passbar.engine.tally import summary_of
+from passbar.reports.run_json import describe_run
+from passbar.store.runs import list_runs
+from passbar.store.tables import Runs
+from passbar.web.features.runs.index import index_of
+from passbar.web.features.runs.matrix import cells_in, filter_of
+from passbar.web.lookups import cell_at, run_named
+from passbar.web.routing import Request, get, store_of
+
+Limit = Annotated[int, QueryParameter(ge=1, le=500)]
+
+
+@get("/api/runs", "read")
+def runs(
+    request: Request, suite: FromQuery[str | None] = None, before: FromQuery[float | None] = None, limit: Limit = 50
+) -> list[dict[str, Any]]:
+    store, older = store_of(request), [] if before is None else [Runs.started_at < before]
+    return [describe_run(run, summary_of(store, run)) for run in list_runs(store, *older, suite=suite, limit=limit)]
+
+
+@get("/api/runs/{reference:str}", "read")
+def one_run(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+    run = run_named(request, reference)
+    return describe_run(run, summary_of(store_of(request), run))
+
+
+@get("/api/runs/{reference:str}/cells", "read")
+def cells(
+    request: Request, reference: FromPath[str], offset: Annotated[int, QueryParameter(ge=0)] = 0, limit: Limit = 50
+) -> dict[str, Any]:
+    run = run_named(request, reference)
+    rows = index_of(store_of(request), run).find(filter_of(request)).rows
+    return {"matching_rows": len(rows), "cells": cells_in(request, run, rows[offset : offset + limit])}
+
+
+@get("/api/runs/{reference:str}/cells/{row:int}/{column:int}", "read")
+def one_cell(request: Request, reference: FromPath[str], row: FromPath[int], column: FromPath[int]) -> Cell:
+    return cell_at(request, run_named(request, reference), row, column)
+
+
+ROUTES = [runs, one_run, cells, one_cell]

@@ -1,0 +1,78 @@
+"""A run's page, and its offline report as a download."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from litestar import Response
+from litestar.params import FromPath, FromQuery
+from markupsafe import Markup
+
+from passbar.core.errors import PassbarError
+from passbar.core.results import Cell, Run
+from passbar.reports.html.facets import Facet, wanted_facets
+from passbar.reports.html.matrix import page_size, rows_of
+from passbar.reports.html.report import write_html
+from passbar.store.cells import read_cells
+from passbar.store.runs import list_runs
+from passbar.store.tables import Cells, Runs
+from passbar.web import pages
+from passbar.web.feature import discover
+from passbar.web.features.runs.index import Filter, index_of
+from passbar.web.lookups import Paging, run_named
+from passbar.web.routing import Request, get, store_of
+
+# A run that takes longer than this to read is shown as far as it has been read, and the page asks again.
+PATIENCE_SECONDS = 0.05
+
+
+def filter_of(request: Request) -> Filter:
+    query = request.query_params
+    names = query.getall("only", [])
+    if unknown := set(names) - Facet.__members__.keys():
+        raise PassbarError(f'There is no filter "{min(unknown)}". The filters are {", ".join(Facet.__members__)}.')
+    return Filter(wanted_facets(names), query.get("tag", ""), query.get("q", "").strip())
+
+
+def cells_in(request: Request, run: Run, rows: list[int]) -> list[Cell]:
+    return list(read_cells(store_of(request), run.id, Cells.row.in_(rows))) if rows else []
+
+
+def _merged(marks: Iterable[Mapping[Any, Markup]]) -> dict[Any, Markup]:
+    merged: dict[Any, Markup] = defaultdict(Markup)
+    for some in marks:
+        for key, mark in some.items():
+            merged[key] += mark
+    return merged
+
+
+@get("/runs/{reference:str}", "read")
+def run_page(request: Request, reference: FromPath[str], page: FromQuery[int] = 1) -> pages.Page:
+    store, run, wanted = store_of(request), run_named(request, reference), filter_of(request)
+    found = index_of(store, run).find(wanted, PATIENCE_SECONDS)
+    paging = Paging.nearest(page, page_size(run), len(found.rows))
+    cells = cells_in(request, run, found.rows[paging.start : paging.stop])
+    earlier = list_runs(store, Runs.started_at < run.started_at, suite=run.suite, limit=1)
+    features = discover().values()
+    return pages.page(
+        request,
+        "runs/run.html",
+        run=run,
+        found=found,
+        wanted=wanted,
+        paging=paging,
+        rows=list(rows_of(cells, len(run.targets))),
+        previous=earlier[0] if earlier else None,
+        assets=[asset for feature in features for asset in feature.run_assets],
+        header_marks=Markup().join(one.run_header(request, run) for one in features if one.run_header),
+        row_marks=_merged(one.matrix_row(request, run, cells) for one in features if one.matrix_row),
+        cell_marks=_merged(one.matrix_cell(request, run, cells) for one in features if one.matrix_cell),
+    )
+
+
+@get("/runs/{reference:str}/report.html", "read")
+def report_file(request: Request, reference: FromPath[str]) -> Response[bytes]:
+    file = io.BytesIO()
+    write_html(store_of(request), run_named(request, reference), file)
+    return Response(file.getvalue(), media_type="text/html", headers={"content-disposition": "attachment"})
