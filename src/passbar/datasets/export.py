@@ -25,12 +25,15 @@ def _represent_text(dumper: Any, text: str) -> Any:
 _Dumper.add_representer(str, _represent_text)
 
 
+def yaml_text(value: Any) -> str:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+
+
 def exported(store: Store, dataset: Dataset, suffix: str) -> Iterator[bytes]:
     """The file's content, a case at a time."""
     tests = dataset.tests(store)
     if suffix.lower() == ".jsonl":
         return (msgspec.json.encode(test) + b"\n" for test in tests)
     if suffix.lower() in (".yaml", ".yml"):
-        options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 1_000_000}
-        return (yaml.dump([test], Dumper=_Dumper, **options).encode() for test in tests)
+        return (yaml_text([test]).encode() for test in tests)
     raise PassbarError("a dataset is exported to a .jsonl or .yaml file.")

@@ -46,6 +46,11 @@ class Dataset(Struct, frozen=True):
     def reference(self) -> str:
         return f"{PREFIX}{self}"
 
+    @property
+    def changes(self) -> str:
+        counts = {"added": self.added, "changed": self.changed, "removed": self.removed}
+        return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count) or "reordered"
+
     def cases(self, store: Store | None = None, start: int = 0, stop: int | None = None) -> Iterator[DatasetCase]:
         with _opened(store) as opened:
             yield from cases_of(opened, islice(self.members(opened).values(), start, stop))

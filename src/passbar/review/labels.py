@@ -11,7 +11,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome, Sample, Score
 from passbar.review.criteria import NOTE, Criterion, Schema
 from passbar.store.database import KEYS_PER_QUERY, Store
-from passbar.store.labels import applied_events, label_rows, read_samples, sources_of, write_labels
+from passbar.store.labels import answer_counts, applied_events, label_rows, read_samples, sources_of, write_labels
 from passbar.store.queues import set_skipped
 from passbar.store.scores import score_row
 
@@ -126,6 +126,15 @@ def labels_of(
     for label in starmap(Label, label_rows(store, None if subjects is None else dict.fromkeys(subjects), criteria)):
         found.setdefault(label.subject, []).append(label)
     return found
+
+
+def label_counts(store: Store, schema: Schema) -> dict[str, dict[str, int]]:
+    """For each criterion, how many labels give each answer. Notes are counted together."""
+    counts: dict[str, dict[str, int]] = {name: {} for name in schema.current}
+    for name, answer, count in sorted(answer_counts(store, counts)):
+        key = "written" if schema.get(name).kind == "note" else answer
+        counts[name][key] = counts[name].get(key, 0) + count
+    return counts
 
 
 def labelled_samples(

@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
+import msgspec
 from msgspec.structs import replace
 
 from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Outcome, Run, Sample, Score
+from passbar.core.text import as_text
+from passbar.core.traces import TraceFilter
 from passbar.review.queues import Pool, Population
-from passbar.review.subjects import RUN
+from passbar.review.subjects import RUN, TRACE
 from passbar.store.database import Store
 from passbar.store.labels import read_samples
 from passbar.store.queues import cell_rows, verdict_rows
 from passbar.store.scores import score_from_row
+from passbar.store.trace_queries import find_trace, trace_ids
 
 
 def run_pool(store: Store, run: Run, column: int | None = None, outcome: Outcome | None = None) -> Pool:
@@ -25,12 +30,35 @@ def run_pool(store: Store, run: Run, column: int | None = None, outcome: Outcome
         kind="run", description=", ".join(filter(None, parts)), run_id=run.id, column=column,
         filter={"outcome": outcome.value} if outcome else {},
     )  # fmt: skip
+    return Pool(population, ids, lambda some: [(sample, RUN + run.id) for sample in _samples(store, some)])
 
-    def load(some: Sequence[str]) -> list[tuple[Sample, str]]:
-        samples = read_samples(store, some)
-        return [(samples[sample_id], RUN + run.id) for sample_id in some]
 
-    return Pool(population, ids, load)
+def trace_pool(store: Store, wanted: TraceFilter) -> Pool:
+    """The traces that a filter selects. A queue does its own drawing, so clear the filter's `sample` for one."""
+    given = msgspec.to_builtins(wanted)
+    words = [f"{name.replace('_', ' ')} {_filter_value(name, value)}" for name, value in given.items() if name != "ids"]
+    description = f"traces with {', '.join(words)}" if words else "all traces"
+    return Pool(
+        Population(kind="traces", description=description, filter=given),
+        trace_ids(store, wanted),
+        lambda some: [(sample, TRACE + sample.id) for sample in _samples(store, some)],
+        hand_picked=wanted.ids is not None,
+    )
+
+
+def picked_traces(store: Store, references: Iterable[str]) -> Pool:
+    return trace_pool(store, TraceFilter(ids=tuple(find_trace(store, one).trace_id for one in references)))
+
+
+def _filter_value(name: str, value: object) -> str:
+    if name in ("since", "until") and isinstance(value, float):
+        return f"{datetime.fromtimestamp(value):%Y-%m-%d %H:%M}"
+    return " or ".join(value) if isinstance(value, tuple | list) else as_text(value)
+
+
+def _samples(store: Store, ids: Sequence[str]) -> list[Sample]:
+    samples = read_samples(store, ids)
+    return [samples[sample_id] for sample_id in ids if sample_id in samples]
 
 
 def verdicts_on(store: Store, sample_ids: Iterable[str]) -> dict[str, list[Score]]:

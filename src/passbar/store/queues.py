@@ -37,7 +37,7 @@ def lock_queue(store: Store, name: str) -> None:
 
 def item_rows(store: Store, name: str, subjects: Iterable[str] | None = None) -> Iterable[Any]:
     """(position, subject, sample id, source, verdict, people), by position."""
-    query = QueueItems.select(*QueueItems._meta.sorted_fields[1:]).where(QueueItems.queue == name)  # type: ignore[attr-defined]
+    query = QueueItems.select(*QueueItems._meta.sorted_fields[1:]).where(QueueItems.queue == name)
     query = query.order_by(QueueItems.position)
     return store.rows(query) if subjects is None else rows_among(store, query, QueueItems.subject, subjects)
 

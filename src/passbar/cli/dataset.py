@@ -1,0 +1,221 @@
+"""`passbar dataset`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from passbar.cli.common import json_option, note, print_json
+from passbar.cli.sources import source_options, take_pool
+from passbar.core.errors import PassbarError
+from passbar.core.results import Outcome
+from passbar.core.text import excerpt, plural, quoted
+from passbar.datasets.case import DatasetCase
+from passbar.datasets.diff import diff_versions
+from passbar.datasets.export import exported
+from passbar.datasets.versions import Dataset, Saved, history, list_datasets, load_dataset, remove_cases, save_cases
+from passbar.reports.figures import local_time
+from passbar.reports.terminal import Terminal, table, text
+from passbar.review.criteria import Schema
+from passbar.review.harvest import Harvest
+from passbar.review.labels import labels_of
+from passbar.review.queues import find_queue, queue_items
+from passbar.store.database import Store
+
+SHOWN_CASES = 20
+message_option = click.option("-m", "--message", default="", help="A note for the dataset's history.")
+all_option = click.option("--all", "everything", is_flag=True, help="List every case, not only the first ones.")
+
+
+@click.group()
+def dataset() -> None:
+    """Build and inspect versioned datasets. A suite runs one with `tests: dataset://NAME[@N]`."""
+
+
+def _report(saved: Saved, as_json: bool) -> None:
+    made = saved.dataset
+    if as_json:
+        print_json(asdict(made) | {"is_new": saved.is_new, "duplicates": saved.duplicates})
+        return
+    merged = f" {plural(saved.duplicates, 'duplicate')} merged." if saved.duplicates else ""
+    change = made.changes if saved.is_new else "nothing changed"
+    Terminal().line(text(made, "bold"), f" has {plural(made.size, 'case')}: {change}.{merged}")
+
+
+@dataset.command("import")
+@click.argument("name")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--sheet", help="A workbook's sheet, by name or number.")
+@click.option("--replace", is_flag=True, help="Leave out the cases that came from anywhere else.")
+@message_option
+@json_option
+def import_command(name: str, file: Path, sheet: str | None, replace: bool, message: str, as_json: bool) -> None:
+    """Make a version from a .csv, .tsv, .xlsx, .jsonl, .json or .yaml file.
+
+    Importing a file again brings over its edits and deletions. Cases from other sources stay.
+    """
+    from passbar.review.dataset_files import CaseFile
+
+    cases = CaseFile(file, sheet)
+    saved = save_cases(name, cases, replace=replace, file=cases.source, note=message or f"imported {file.name}")
+    if cases.file_reference:
+        note(
+            f"{cases.file_reference}: a dataset keeps a file:// variable as text, and never reads the file.", "warning"
+        )
+    _report(saved, as_json)
+
+
+@dataset.command()
+@click.argument("name")
+@click.option("--queue", metavar="NAME", help="The labelled items of a queue.")
+@click.option("--labelled", metavar="CRITERION", help="Every output that has a label for this criterion.")
+@click.option("--only", type=click.Choice(["pass", "fail"]), help="Only outputs that people passed, or failed.")
+@click.option("--input-name", default="input", help="The variable for a trace's user input. Default: input.")
+@message_option
+@source_options
+@json_option
+def add(
+    name: str, queue: str | None, labelled: str | None, only: str | None, input_name: str, message: str, as_json: bool,
+    **options: Any,
+) -> None:  # fmt: skip
+    """Make a version that adds cases from traces, labels or a run."""
+    with Store.open() as store:
+        pool, run = take_pool(store, options)
+        if bool(pool) + bool(queue) + bool(labelled) != 1:
+            raise click.UsageError("Choose one source: --trace, a trace filter, --queue, --labelled or --run.")
+        harvest = Harvest(store, Outcome(only) if only else None, input_name)
+        if pool:
+            cases, source = (
+                harvest.from_run(run, pool) if run else harvest.from_traces(pool),
+                pool.population.description,
+            )
+        elif queue:
+            subjects = [item.subject for item in queue_items(store, find_queue(store, queue).name)]
+            cases, source = harvest.from_labelled(subjects), f"the labelled items of {queue}"
+        else:
+            criterion = Schema(store).get(labelled or "").name
+            cases, source = harvest.from_labelled(labels_of(store, None, [criterion])), f"labels for {criterion}"
+        found = list(cases)
+        if harvest.without_input:
+            note(f"left out {plural(harvest.without_input, 'trace')} with no user input.", "warning")
+        if not found:
+            raise PassbarError(f"there is no case to add from {source}.")
+        _report(save_cases(name, found, note=message or f"added from {source}", store=store), as_json)
+
+
+@dataset.command()
+@click.argument("name")
+@click.argument("keys", metavar="KEY...", nargs=-1, required=True)
+@json_option
+def remove(name: str, keys: tuple[str, ...], as_json: bool) -> None:
+    """Make a version without some cases, named by the keys that `dataset show` lists."""
+    with Store.open() as store:
+        _report(remove_cases(store, name, keys), as_json)
+
+
+def _list_versions(versions: list[Dataset], as_json: bool) -> None:
+    if as_json:
+        print_json(versions)
+    elif not versions:
+        Terminal().line("No datasets yet. `passbar dataset import NAME FILE` makes one.")
+    else:
+        grid = table("Version", "Cases", "Change", "Made", "By", "Note", right=(1,))
+        for one in versions:
+            cells = (one, f"{one.size:,}", one.changes, local_time(one.created_at), one.author, excerpt(one.note, 60))
+            grid.add_row(*map(text, cells))
+        Terminal().show(grid)
+
+
+@dataset.command("list")
+@json_option
+def list_command(as_json: bool) -> None:
+    """List each dataset's newest version."""
+    with Store.open() as store:
+        _list_versions(list_datasets(store), as_json)
+
+
+@dataset.command("history")
+@click.argument("name")
+@json_option
+def history_command(name: str, as_json: bool) -> None:
+    """List a dataset's versions, newest first."""
+    with Store.open() as store:
+        _list_versions(history(store, load_dataset(name, store).name)[::-1], as_json)
+
+
+@dataset.command()
+@click.argument("reference", metavar="NAME[@N]")
+@all_option
+@json_option
+def show(reference: str, everything: bool, as_json: bool) -> None:
+    """Show a version's cases."""
+    with Store.open() as store:
+        version = load_dataset(reference, store)
+        if as_json:
+            print_json(asdict(version) | {"cases": list(version.tests(store))})
+            return
+        grid = table("Key", "Case", "Expected", "Checks", "Failure modes", "Source", right=(3,))
+        cases = version.cases(store, stop=None if everything else SHOWN_CASES)
+        for key, case in zip(version.members(store), cases, strict=False):
+            more = f" +{len(case.sources) - 1}" if len(case.sources) > 1 else ""
+            cells = (
+                excerpt(case.title, 48), excerpt(case.expected or "", 24), len(case.checks + case.guards),
+                ", ".join(case.failure_modes), excerpt("".join(case.sources[:1]), 20) + more,
+            )  # fmt: skip
+            grid.add_row(text(key[:8], "dim"), *map(text, cells))
+    terminal = Terminal()
+    terminal.line(text(version, "bold"), f"  {plural(version.size, 'case')}", text(f"  {version.digest[:12]}", "dim"))
+    terminal.show(grid)
+    if version.size > grid.row_count:
+        terminal.line(text(f"... and {version.size - grid.row_count:,} more. --all lists them.", "dim"))
+
+
+@dataset.command()
+@click.argument("first", metavar="NAME[@N]")
+@click.argument("second", metavar="[NAME[@N]]", required=False)
+@all_option
+@json_option
+def diff(first: str, second: str | None, everything: bool, as_json: bool) -> None:
+    """Show what differs between two versions, or between one and the version before it."""
+    with Store.open() as store:
+        new = load_dataset(second or first, store)
+        if not second and new.version == 1:
+            raise PassbarError(f"{new} is the first version, so there is nothing to compare it with.")
+        old = load_dataset(first if second else f"{new.name}@{new.version - 1}", store)
+        found = diff_versions(store, old, new)
+    if as_json:
+        changed = [{"before": one.before.as_test(), "after": one.after.as_test()} for one in found.changed]
+        print_json({"added": _tests(found.added), "changed": changed, "removed": _tests(found.removed)})
+        return
+    terminal, most = Terminal(), None if everything else SHOWN_CASES
+    counts = f"{len(found.added):,} added, {len(found.changed):,} changed, {len(found.removed):,} removed"
+    terminal.line(text(f"{old} to {new}", "bold"), f"  {counts}")
+    for sign, colour, cases in (("+", "green", found.added), ("-", "red", found.removed)):
+        for case in cases[:most]:
+            terminal.line(text(f"{sign} {excerpt(case.title, 120)}", colour))
+    for change in found.changed[:most]:
+        terminal.line(text(f"~ {excerpt(change.after.title, 120)}", "yellow"))
+        for field, (before, after) in change.fields().items():
+            terminal.line(text(f"{field}: ", "dim"), f"{quoted(before)} is now {quoted(after)}", indent=4)
+    if most and max(len(found.added), len(found.changed), len(found.removed)) > most:
+        terminal.line(text(f"These are the first {most} of each kind. --all lists them all.", "dim"))
+
+
+def _tests(cases: Iterable[DatasetCase]) -> list[dict[str, Any]]:
+    return [case.as_test() for case in cases]
+
+
+@dataset.command()
+@click.argument("reference", metavar="NAME[@N]")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def export(reference: str, file: Path) -> None:
+    """Write a version to a .jsonl or .yaml file, which a suite can read and `dataset import` takes back."""
+    with Store.open() as store:
+        version = load_dataset(reference, store)
+        content = exported(store, version, file.suffix)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("wb") as stream:
+            stream.writelines(content)
+    Terminal().line(f"Wrote {plural(version.size, 'case')} of {version} to {file}.")

@@ -1,0 +1,151 @@
+"""Labels out to a spreadsheet and back in: a row for each output and person, a column for each criterion.
+
+A row's id ends in a mark for each answer that it left with. Only cells that were edited are imported, so an old sheet
+does not undo what people have done since.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from peewee import chunked
+
+from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean, near_miss
+from passbar.core.hashing import digest
+from passbar.core.results import Sample
+from passbar.core.table_writer import XLSX_CELL_CHARS, Value, write_table
+from passbar.core.tables import Row, Table, read_table
+from passbar.core.text import as_text
+from passbar.review.criteria import NOTE, RESERVED_NAMES, Schema
+from passbar.review.labels import Change, labels_of, person_name, set_labels
+from passbar.review.queues import Queue, queue_items
+from passbar.store.database import KEYS_PER_QUERY, Store
+from passbar.store.labels import label_rows, read_samples, sources_of
+
+
+class Imported(Struct, frozen=True):
+    given: int
+    withdrawn: int
+    unchanged: int
+    ignored_columns: list[str]
+
+
+def input_text(sample: Sample) -> str:
+    if len(sample.vars) == 1:
+        return as_text(*sample.vars.values())
+    return "\n".join(f"{name}: {as_text(value)}" for name, value in sample.vars.items()) or sample.prompt
+
+
+def _mark(person: str, criterion: str, answer: str) -> str:
+    return digest([person, criterion, answer])[:6]
+
+
+def _clipped(text: str) -> str:
+    # Half the limit, because a spreadsheet counts an emoji as two characters.
+    most = XLSX_CELL_CHARS // 2 - 20
+    return text if len(text) <= most else f"{text[:most]} [cut short]"
+
+
+def export_labels(store: Store, path: Path, queue: Queue | None = None, person: str | None = None) -> int:
+    """A queue's items, or everything labelled. With `person`, nobody else's labels show. Returns the row count."""
+    if queue:
+        subjects = list(dict.fromkeys(item.subject for item in queue_items(store, queue.name)))
+        criteria = list(queue.criteria)
+    else:
+        given = [(row[0], row[1]) for row in label_rows(store)]
+        if not given:
+            raise PassbarError("there are no labels yet. To hand out a sheet to fill in, export a queue.")
+        subjects, criteria = list(dict(given)), sorted({criterion for _, criterion in given})
+    criteria = [*(name for name in criteria if name != NOTE.name), NOTE.name]
+    count = 0
+
+    def rows() -> Iterator[Sequence[Value]]:
+        nonlocal count
+        for some in chunked(subjects, KEYS_PER_QUERY):
+            samples, sources, labels = read_samples(store, some), sources_of(store, some), labels_of(store, some)
+            for subject in some:
+                answers = {(label.person, label.criterion): label.answer for label in labels.get(subject, ())}
+                sample = samples[subject]
+                texts = [_clipped(text) for text in (input_text(sample), sample.text or sample.error or "")]
+                for name in [person] if person else sorted({who for who, one in answers if one in criteria}) or [""]:
+                    cells = [answers.get((name, criterion), "") for criterion in criteria]
+                    marks = [_mark(name, *pair) for pair in zip(criteria, cells, strict=True) if pair[1]]
+                    count += 1
+                    row_id = "/".join([subject, queue.name if queue else "", *marks])
+                    yield [*texts, *cells, name, sources[subject][0], row_id]
+
+    write_table(path, ["input", "output", *criteria, "person", "source", "id"], rows())
+    return count
+
+
+def import_labels(store: Store, path: Path, person: str, sheet: str | None = None) -> Imported:
+    """All or nothing. `person` is the author of rows that name none."""
+    schema = Schema(store)
+    table = read_table(path, [*RESERVED_NAMES, *schema.current], sheet=sheet, exported=True)
+    criteria, ignored = _columns(table, schema)
+    rows: list[Row] = []
+    problems: list[Problem] = []
+    try:
+        for row in table:
+            rows.append(row)
+    except InputError as error:
+        problems += error.problems
+    with store.transaction():
+        stored = sources_of(store, {row.cells["id"].strip().partition("/")[0] for row in rows})
+        current = {(row[0], row[1], row[2]): row[3] for row in label_rows(store, stored)}
+        changes: dict[tuple[str, str, str], tuple[Change, int]] = {}
+        unchanged = 0
+        for row in rows:
+            subject, queue, *marks = (row.cells["id"].strip() + "/").split("/")
+            for criterion in criteria:
+                try:
+                    if subject not in stored:
+                        raise PassbarError("its id names no stored output. Keep the id column as it was exported.")
+                    who = person_name(row.cells.get("person", "").strip() or person)
+                    key, typed = (subject, criterion, who), row.cells[criterion]
+                    if not typed.strip():
+                        answer = None
+                        if key not in current or _mark(who, criterion, current[key]) not in marks:
+                            continue
+                    elif _mark(who, criterion, typed) in marks or (
+                        (answer := schema.get(criterion).read(typed)) == current.get(key)
+                        or _mark(who, criterion, answer) in marks
+                    ):
+                        unchanged += 1
+                        continue
+                    first, number = changes.setdefault(
+                        key, (Change(subject, criterion, answer, who, queue), row.number)
+                    )
+                    if first.answer != answer:
+                        raise PassbarError(f'row {number} gives another "{criterion}" for the same output and person.')
+                except PassbarError as error:
+                    problems.append(Problem(Location(table.file, row.line), f"row {row.number}: {error}"))
+        if problems:
+            raise BadRows(sorted(dict.fromkeys(problems), key=lambda problem: problem.where.line))
+        set_labels(store, [change for change, _ in changes.values()])
+    withdrawn = sum(change.answer is None for change, _ in changes.values())
+    return Imported(len(changes) - withdrawn, withdrawn, unchanged, ignored)
+
+
+class BadRows(PassbarError):
+    """Lists every row, where an InputError stops after the first few."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        lines = [f"{problem.where.file}, {problem.message}" for problem in problems]
+        super().__init__("\n".join([*lines, "nothing was imported."]))
+
+
+def _columns(table: Table, schema: Schema) -> tuple[list[str], list[str]]:
+    """The columns that are criteria, and those that mean nothing here."""
+    table.column("id")
+    criteria = [name for name in table.columns if name in schema.current]
+    ignored = [name for name in table.columns if name not in (*criteria, *RESERVED_NAMES)]
+    absent = {*schema.current, "person"} - set(table.columns)
+    problems = [
+        f'"{name}" is not a criterion.{did_you_mean(name, absent)}' for name in ignored if near_miss(name, absent)
+    ]
+    if not criteria and not problems:
+        problems.append(f"no column is a criterion. The criteria are: {', '.join(schema.current)}.")
+    if problems:
+        raise InputError(*(Problem(table.where, problem) for problem in problems))
+    return criteria, ignored
