@@ -26,7 +26,7 @@ def test_a_reply_that_names_a_variable_reaches_the_judge_as_it_is(cli, server):
 
 
 def test_a_template_that_fails_names_the_test_and_the_file(cli):
-    cli.write("p.txt", "{{ 1 / n }}")
+    cli.write("p.txt", "{{ n.nope() }}")
     [reason] = cli.eval(prompts=["file://p.txt"], tests=[{"description": "zero", "vars": {"n": 0}}]).reasons
     assert reason.startswith('p.txt:1, for the test "zero"')
 

@@ -1,9 +1,11 @@
 """`eval --dry-run`: what a run would send, where, and at what cost."""
 
+import asyncio
+
 from passbar.cli.common import print_json
 from passbar.core.plan import Plan
 from passbar.core.text import plural
-from passbar.engine.preflight import TYPICAL_OUTPUT_TOKENS, estimate_calls
+from passbar.engine.preflight import TYPICAL_OUTPUT_TOKENS, CallEstimate, estimate_calls
 from passbar.engine.run import open_cache
 from passbar.providers.runtime import Runtime
 from passbar.reports.figures import dollars
@@ -12,7 +14,11 @@ from passbar.store.database import Store
 
 
 def print_dry_run(plan: Plan, store: Store, as_json: bool) -> None:
-    estimates = estimate_calls(plan, Runtime(plan, open_cache(store, plan.environment())))
+    async def estimate() -> list[CallEstimate]:
+        async with Runtime(plan, open_cache(store, plan.environment())) as runtime:
+            return await estimate_calls(plan, runtime)
+
+    estimates = asyncio.run(estimate())
     calls, cost = sum(one.calls for one in estimates), sum(one.cost or 0 for one in estimates)
     addresses = sorted({one.address for one in estimates if one.address})
     if as_json:

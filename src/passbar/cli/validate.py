@@ -1,15 +1,14 @@
 """`passbar validate`."""
 
-from pathlib import Path
-
 import click
 
-from passbar.cli.common import config_option, env_file_option, json_option, print_json, print_suite_notes
+from passbar.cli.common import json_option, print_json, print_suite_notes
 from passbar.cli.main import EXIT_COULD_NOT_RUN
+from passbar.cli.suite_options import SuiteCommand, source_options, suite_paths
 from passbar.core.errors import InputError, Problem
 from passbar.core.files import display_path
 from passbar.core.text import plural
-from passbar.suite.load import find_suite, load_suite
+from passbar.suite.load import load_suite
 from passbar.suite.selection import Selection
 
 
@@ -17,15 +16,23 @@ def _described(problems: tuple[Problem, ...] | list[Problem]) -> list[dict[str, 
     return [{"file": one.where.file, "line": one.where.line, "message": one.message} for one in problems]
 
 
-@click.command()
-@config_option
-@env_file_option
+@click.command(cls=SuiteCommand)
+@source_options
+@click.option("--print-schema", is_flag=True, help="Print the JSON Schema of suite files, for editors.")
 @json_option
-def validate(config: Path | None, env_files: tuple[str, ...], as_json: bool) -> None:
+def validate(
+    configs: tuple[str, ...], env_files: tuple[str, ...], safe_mode: bool, print_schema: bool, as_json: bool
+) -> None:
     """Find the mistakes in a suite, with no calls. It checks everything that `eval` checks before it starts."""
-    path = find_suite(config)
+    if print_schema:
+        from passbar.suite.schema import suite_schema
+
+        print_json(suite_schema())
+        return
+    paths = suite_paths(configs)
+    selection = Selection(more_configs=tuple(map(str, paths[1:])), env_files=env_files, safe_mode=safe_mode)
     try:
-        suite = load_suite(path, Selection(env_files=env_files))
+        suite = load_suite(paths[0], selection, start_hooks=False)
     except InputError as error:
         if not as_json:
             raise
@@ -45,4 +52,5 @@ def validate(config: Path | None, env_files: tuple[str, ...], as_json: bool) -> 
         return
     print_suite_notes(suite)
     checks = plural(sum(len(case.checks) for case in cases), "check")
-    click.echo(f"{display_path(path)} is valid: {plural(len(cases), 'case')}, {checks}, {plural(columns, 'column')}.")
+    name = " + ".join(map(display_path, paths))
+    click.echo(f"{name} is valid: {plural(len(cases), 'case')}, {checks}, {plural(columns, 'column')}.")

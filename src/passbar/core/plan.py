@@ -18,6 +18,7 @@ from passbar.core.text import as_text, excerpt
 Language = Literal["javascript", "python"]
 # Settings that change how a call is delivered, not what it answers.
 _DELIVERY_SETTINGS = {"apiKey", "apiKeyEnvar", "maxRetries", "timeoutMs", "cache"}
+_YES = ("true", "yes", "y", "1", "x")
 
 
 class Script(Struct, frozen=True, omit_defaults=True):
@@ -41,8 +42,6 @@ class ProviderSpec(Struct, frozen=True, omit_defaults=True, dict=True):
     transform: Script | None = None
     delay_ms: float = 0
     env: dict[str, str] = {}
-    # The prompts that this provider is paired with, as `matches` reads them. None is all.
-    prompts: tuple[str, ...] | None = None
 
     @property
     def name(self) -> str:
@@ -65,6 +64,13 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     script: Script | None = None
     # The `id` that the suite gave it. Filters match this as well as the name.
     id: str = ""
+
+    def is_among(self, patterns: Sequence[str] | None) -> bool:
+        return (
+            patterns is None
+            or matches(patterns, self.name, self.id, f"file://{self.name}")
+            or self.template in patterns
+        )
 
 
 class Target(Struct, frozen=True):
@@ -155,10 +161,12 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     store_output_as: str = ""
     # Whether its prompts see `_conversation`, and it becomes a turn in that.
     in_conversation: bool = False
+    # Whether it runs with nothing else under way.
+    alone: bool = False
 
     def takes(self, target: Target) -> bool:
         provider, prompt = target.provider, target.prompt
-        return matches(self.providers, provider.label, provider.id) and matches(self.prompts, prompt.name, prompt.id)
+        return matches(self.providers, provider.label, provider.id) and prompt.is_among(self.prompts)
 
 
 NO_SETUP = Setup()
@@ -181,7 +189,8 @@ class Case(Struct, omit_defaults=True):
 
     @property
     def mandatory(self) -> bool:
-        return "[mandatory]" in self.description.lower() or self.metadata.get("mandatory") in (True, "true")
+        marked = str(self.metadata.get("mandatory")).strip().lower() in _YES
+        return marked or "[mandatory]" in self.description.lower()
 
     @property
     def title(self) -> str:

@@ -48,7 +48,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     # One entry for each output token: {token, logprob, top_logprobs: [{token, logprob}]}.
     logprobs: list[dict[str, Any]] = []
     metadata: dict[str, Any] = {}
-    # The output before transforms. It is kept only where a later turn of a conversation needs it.
+    # The output before transforms. It is kept only for a later turn of a conversation, or when a transform failed.
     untransformed: Any = None
 
     @property
@@ -188,6 +188,8 @@ class Run(Struct, kw_only=True):
     datasets: dict[str, int] = {}
     # Whether a filter left some of the suite's cases or columns out.
     filtered: bool = False
+    # Whether some tests have a `repeat` of their own.
+    repeats_vary: bool = False
 
     @property
     def complete(self) -> bool:

@@ -24,9 +24,11 @@ _ADVICE = {
 
 
 class Mapping(dict[str, Any]):
-    __slots__ = ("lines", "where")
+    __slots__ = ("holders", "lines", "where")
     where: Location
     lines: dict[str, int]
+    # Only on a document's root: the keys that hold an anchor which is used.
+    holders: set[str]
 
 
 class Sequence(list[Any]):
@@ -61,8 +63,10 @@ class _Builder:
         self._yaml = yaml
         self._next: Callable[[], Any] = yaml.CSafeLoader(text).get_event
         self._file = file
-        # Each anchor's value, and its size with every alias inside written out.
-        self._anchors: dict[str, tuple[Any, int]] = {}
+        # Each anchor's value, its size with every alias inside written out, and the top-level key that it is under.
+        self._anchors: dict[str, tuple[Any, int, str]] = {}
+        self._top_key = ""
+        self._holders: set[str] = set()
         self._size = self._aliased = 0
 
     def _refuse(self, event: Any, message: str) -> InputError:
@@ -76,6 +80,8 @@ class _Builder:
         self._next()
         if not isinstance(event := self._next(), self._yaml.StreamEndEvent) and self._value(self._next(), 0):
             raise self._refuse(event, "a second YAML document starts here. Remove the --- line.")
+        if isinstance(value, Mapping):
+            value.holders = self._holders
         return value
 
     def _value(self, event: Any, depth: int) -> Any:
@@ -94,13 +100,14 @@ class _Builder:
             value = self._mapping(depth) if kind is self._yaml.MappingStartEvent else self._sequence(depth)
             value.where = Location(self._file, event.start_mark.line + 1)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._size - size_before
+            self._anchors[event.anchor] = value, self._size - size_before, self._top_key
         return value
 
     def _alias(self, event: Any) -> Any:
         if event.anchor not in self._anchors:
             raise self._refuse(event, f"no anchor &{event.anchor} is defined above. Quote a value that starts with *.")
-        value, size = self._anchors[event.anchor]
+        value, size, holder = self._anchors[event.anchor]
+        self._holders.add(holder)
         self._size += size
         self._aliased += size
         if self._aliased > limits.ALIAS_EXPANSION:
@@ -123,7 +130,10 @@ class _Builder:
             key = self._value(event, depth + 1)
             if isinstance(key, dict | list):
                 raise self._refuse(event, "a value that starts with {{ must be quoted, as in '{{ name }}'.")
-            key, value = as_text(key), self._value(self._next(), depth + 1)
+            key = as_text(key)
+            if not depth:
+                self._top_key = key
+            value = self._value(self._next(), depth + 1)
             if key == "<<":
                 merged += value if isinstance(value, list) else [value]
             elif key in mapping:

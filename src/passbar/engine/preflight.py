@@ -10,6 +10,7 @@ from passbar.core.plan import Plan, ProviderSpec
 from passbar.core.redaction import without_secrets
 from passbar.core.text import as_text
 from passbar.engine.produce import request_for
+from passbar.engine.score import COMPARING
 from passbar.providers.runtime import Runtime
 
 CHARACTERS_PER_TOKEN = 4
@@ -39,7 +40,7 @@ class CallEstimate(Struct):
     cost: float | None = 0
 
 
-def estimate_calls(plan: Plan, runtime: Runtime) -> list[CallEstimate]:
+async def estimate_calls(plan: Plan, runtime: Runtime) -> list[CallEstimate]:
     """Judge calls are an upper bound, as what a judge is asked depends on outputs that do not exist yet."""
     estimates: dict[tuple[str, str, str], CallEstimate] = {}
 
@@ -54,18 +55,26 @@ def estimate_calls(plan: Plan, runtime: Runtime) -> list[CallEstimate]:
         estimate.calls += calls
         estimate.cost = None if cost is None or estimate.cost is None else estimate.cost + cost * calls
 
+    row = -1
     for job in plan.jobs():
         target = plan.targets[job.column]
-        try:
-            request = request_for(job.case, target, runtime, job.repeat)
-            is_cached = runtime.client.peek(target.provider, request) is not None
-        except PassbarError:
-            continue
-        if is_cached:
-            entry(target.provider, "target").cached += 1
-        else:
-            add(target.provider, "target", 1, len(request.prompt) // CHARACTERS_PER_TOKEN, TYPICAL_OUTPUT_TOKENS)
+        provider = job.case.setup.provider or target.provider
+        if job.case.setup.output is None:
+            try:
+                request = await request_for(job.case, target, runtime, job.repeat)
+                is_cached = runtime.client.peek(provider, request) is not None
+            except PassbarError:
+                continue
+            if is_cached:
+                entry(provider, "target").cached += 1
+            else:
+                add(provider, "target", 1, len(request.prompt) // CHARACTERS_PER_TOKEN, TYPICAL_OUTPUT_TOKENS)
+        is_new_row, row = job.row != row, job.row
         for _, check in job.case.walk_checks():
+            if check.type in COMPARING and not is_new_row:
+                continue
+            if check.embedder:
+                add(check.embedder, "judge", 1, TYPICAL_OUTPUT_TOKENS, 0)
             if check.judge and (kind := check_types.get(check.type)):
                 tokens = len((check.judge_prompt or kind.instructions) + as_text(check.value)) // CHARACTERS_PER_TOKEN
                 add(check.judge, "judge", kind.judge_calls, tokens + TYPICAL_OUTPUT_TOKENS, TYPICAL_VERDICT_TOKENS)

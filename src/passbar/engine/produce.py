@@ -1,43 +1,74 @@
 """The first step: a case and a target give a sample."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from passbar.core.errors import PassbarError
 from passbar.core.ids import ordered_id
-from passbar.core.plan import Case, Script, Target
-from passbar.core.results import Sample
+from passbar.core.plan import NO_SETUP, Case, Script, Target
+from passbar.core.results import Reply, Sample
+from passbar.engine.variables import variables_for
 from passbar.providers.base import Request
 from passbar.providers.runtime import Runtime
 from passbar.scripting.errors import ScriptError, TemplateError
 from passbar.scripting.host import TRANSFORM
-from passbar.scripting.templates import render_prompt, resolve_variables
+from passbar.scripting.prompts import build_prompt
+from passbar.scripting.templates import resolve_variables
+
+# In the details of a score whose check's own transform failed.
+TRANSFORM_FAILED = {"failed": "transform"}
 
 
-def request_for(case: Case, target: Target, runtime: Runtime, repeat: int = 0) -> Request:
-    variables = resolve_variables(case.vars)
+class TransformError(ScriptError):
+    details = TRANSFORM_FAILED
+
+
+async def request_for(
+    case: Case, target: Target, runtime: Runtime, repeat: int = 0, remembered: Mapping[str, Any] | None = None
+) -> Request:
+    """What the provider would be sent. It may run the suite's scripts, but calls no provider."""
+    setup = case.setup
+    if setup is NO_SETUP:
+        variables = resolve_variables(case.vars, remembered)
+    else:
+        variables = await variables_for(case, target, runtime, remembered or {})
+    provider = setup.provider or target.provider
     try:
-        prompt = render_prompt(target.prompt.template, {"env": runtime.env, **variables})
+        prompt, config = await build_prompt(
+            target.prompt, variables, provider, runtime.scripts, runtime.env, prefix=setup.prefix, suffix=setup.suffix
+        )
     except TemplateError as error:
         raise TemplateError(f'{target.prompt.where}, for the test "{case.title}": {error}') from None
-    return Request(prompt, variables, target.prompt.config, repeat=repeat, case=case)
+    return Request(prompt, variables, config | setup.config if setup.config else config, repeat=repeat, case=case)
 
 
-async def produce(case: Case, target: Target, runtime: Runtime, repeat: int = 0) -> Sample:
+async def produce(
+    case: Case, target: Target, runtime: Runtime, repeat: int = 0, remembered: Mapping[str, Any] | None = None
+) -> Sample:
     """Never raises for a fault of the target: that is a sample with an error."""
+    setup = case.setup
+    provider = setup.provider or target.provider
     sample = Sample(ordered_id(), case.vars)
     try:
-        request = request_for(case, target, runtime, repeat)
+        request = await request_for(case, target, runtime, repeat, remembered)
         sample = Sample(sample.id, request.vars, request.prompt)
-        sample = replace(sample, reply=await runtime.client.call(target.provider, request))
-        for script in (target.provider.transform, case.transform):
+        reply = await runtime.client.call(provider, request) if setup.output is None else Reply(setup.output, cost=0)
+        sample = Sample(sample.id, request.vars, request.prompt, reply)
+        for script in (provider.transform, case.transform):
             if script:
                 output = await transformed(sample.reply.output, script, sample, runtime)
-                sample = replace(sample, reply=replace(sample.reply, output=output))
+                untransformed = reply.output if setup.in_conversation else None
+                sample = replace(sample, reply=replace(reply, output=output, untransformed=untransformed))
     except PassbarError as error:
-        return replace(sample, error=str(error))
+        return replace(without_output(sample), error=str(error))
     return sample
+
+
+def without_output(sample: Sample) -> Sample:
+    """After a failed transform there is no output. What the transform was given is kept, to show why."""
+    return replace(sample, reply=replace(sample.reply, output=None, untransformed=sample.reply.output))
 
 
 async def transformed(output: Any, script: Script, sample: Sample, runtime: Runtime) -> Any:
@@ -45,7 +76,7 @@ async def transformed(output: Any, script: Script, sample: Sample, runtime: Runt
     try:
         result = await runtime.scripts.call(script, TRANSFORM, output, context)
     except ScriptError as error:
-        raise ScriptError(f"the transform failed: {error}") from None
+        raise TransformError(f"the transform failed: {error}") from None
     if result is None:
-        raise ScriptError("the transform returned nothing")
+        raise TransformError("the transform returned nothing")
     return result

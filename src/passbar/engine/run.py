@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping
 from hashlib import sha256
+from pathlib import Path
 
 import msgspec
 
@@ -13,13 +14,15 @@ from passbar.core.ids import short_id
 from passbar.core.plan import Plan, Target
 from passbar.core.redaction import Secrets, without_secrets
 from passbar.core.results import Cell, Outcome, Run, Summary
-from passbar.engine.executor import execute
+from passbar.engine.executor import execute, needs_rows
+from passbar.engine.extensions import Extensions
 from passbar.engine.gate import decide
 from passbar.engine.preflight import providers_of
 from passbar.engine.recorder import Recorder
 from passbar.engine.tally import Tally
 from passbar.providers.client import env_number
 from passbar.providers.runtime import Runtime
+from passbar.scripting.filters import use_filters
 from passbar.store.cache import DEFAULT_LIFETIME_SECONDS, ReplyCache
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -75,6 +78,7 @@ def start_run(plan: Plan, store: Store) -> Run:
         tags=plan.tags,
         datasets=plan.datasets,
         filtered=plan.filtered,
+        repeats_vary=any(case.setup.repeat for case in plan.cases),
     )
     run = secrets.redact(run)
     create_run(store, run, secrets.redact(without_secrets(plan.source)))
@@ -93,14 +97,27 @@ def reopen_run(run: Run, plan: Plan, store: Store) -> Run:
     return run
 
 
+def _after_all(hooks: Extensions, run: Run, plan: Plan, store: Store) -> str | None:
+    """Why the hook failed, if it did. The results are paid for, so they are still reported."""
+    try:
+        hooks.after_all(run.id, read_cells(store, run.id), plan)
+    except PassbarError as error:
+        return str(error)
+    return None
+
+
 async def complete_run(
     run: Run, plan: Plan, store: Store, pass_rate: float = 100, progress: Callable[[Summary], None] | None = None
 ) -> Run:
     """Fill every cell that is missing or has an error, then gate the run."""
-    tally, kept = Tally(run), set()
+    tally, kept, earlier, revisits = Tally(run), set(), {}, needs_rows(plan)
     for cell in read_cells(store, run.id, Cells.outcome != Outcome.ERROR.value):
-        tally.add(cell)
-        kept.add((cell.row, cell.column))
+        if revisits:
+            earlier[cell.row, cell.column] = cell
+        else:
+            tally.add(cell)
+            kept.add((cell.row, cell.column))
+    use_filters(plan.filters, Path(plan.folder), plan.environment())
     recorder = Recorder(store, run.id, open_cache(store, plan.environment()))
 
     async with Runtime(plan, recorder) as runtime:
@@ -108,25 +125,36 @@ async def complete_run(
             runtime.client.provider(spec)
 
         def finished(cell: Cell) -> None:
-            cell = runtime.secrets.redact(cell)
-            recorder.add(cell)
+            if not earlier or earlier.get((cell.row, cell.column)) is not cell:
+                cell = runtime.secrets.redact(cell)
+                recorder.add(cell)
             tally.add(cell)
             if progress:
                 progress(tally.counts)
 
         jobs = (job for job in plan.jobs() if (job.row, job.column) not in kept)
+        hooks = Extensions.of(plan) if plan.extensions else None
         try:
             async with asyncio.TaskGroup() as group:
                 saving = group.create_task(recorder.keep_saving())
-                await execute(jobs, plan, runtime, finished)
+                await execute(jobs, plan, runtime, finished, earlier)
                 saving.cancel()
         except* PassbarError as errors:
             raise errors.exceptions[0] from None
         finally:
             recorder.save()
+            # Also after Ctrl-C, since this is where hooks clean up.
+            hook_failure = _after_all(hooks, run, plan, store) if hooks else None
 
-    run.summary = tally.summary()
-    run.gate = decide(run.summary, pass_rate, runtime.client.halted)
+    return finish_run(
+        run, store, tally.summary(), pass_rate, runtime.client.halted or runtime.secrets.redact(hook_failure)
+    )
+
+
+def finish_run(run: Run, store: Store, summary: Summary, pass_rate: float = 100, halted: str | None = None) -> Run:
+    """Gate a run whose cells are all stored."""
+    run.summary = summary
+    run.gate = decide(summary, pass_rate, halted)
     run.finished_at = time.time()
     update_run(store, run)
     return run

@@ -5,16 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from passbar.checks.base import CheckError, Trial, Verdict, check_types, fingerprint
-from passbar.checks.scripts import call_with_output
+from passbar.checks.scripts import call_with_output, read_result
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Case, Check, Job, ProviderSpec
 from passbar.core.results import Cell, Outcome, Sample, Score
-from passbar.engine.produce import transformed
+from passbar.engine.produce import TRANSFORM_FAILED, transformed, without_output
 from passbar.providers.runtime import Runtime
+from passbar.scripting.context import describe_components, describe_usage
+from passbar.scripting.host import Hook
 from passbar.scripting.templates import map_strings, render
 
 CHECK_SET = "assert-set"
+# Checks that compare the columns of a row. On one sample they decide nothing.
+COMPARING = frozenset({"max-score", "select-best"})
+SCORING = Hook("get_assert", ("namedScores", "context"))
 # Sums of weighted scores must not miss a threshold by a rounding error.
 _TOLERANCE = 1e-9
 
@@ -36,12 +43,14 @@ async def score(
             parts = await score_all(check.children)
             outcome, value, reason = combine(parts, check.threshold)
             if outcome is Outcome.ERROR:
-                return _score(trial, outcome, 0, reason, parts=parts)
-            return _decided(trial, Verdict(outcome is not Outcome.FAIL, reason, value), parts)
+                return score_of(trial, outcome, 0, reason, parts=parts)
+            return decided(trial, Verdict(outcome is not Outcome.FAIL, reason, value), parts)
+        if check.type in COMPARING:
+            return score_of(trial, Outcome.UNCHECKED, 0, "there is no other column to compare with")
         try:
-            return _decided(trial, await _run(trial))
+            return decided(trial, await _run(trial))
         except PassbarError as error:
-            return _score(trial, Outcome.ERROR, 0, str(error), details=getattr(error, "details", {}))
+            return score_of(trial, Outcome.ERROR, 0, str(error), details=getattr(error, "details", {}))
 
     return () if sample.error else await score_all(case.checks)
 
@@ -63,17 +72,17 @@ async def _run(trial: Trial) -> Verdict:
     return verdict if isinstance(verdict, Verdict) else await verdict
 
 
-def _decided(trial: Trial, verdict: Verdict, parts: tuple[Score, ...] = ()) -> Score:
+def decided(trial: Trial, verdict: Verdict, parts: tuple[Score, ...] = ()) -> Score:
     passed, value = verdict.passed, float(verdict.passed if verdict.score is None else verdict.score)
     if trial.check.negate and not verdict.final:
         passed, value = not passed, 1 - value
     outcome = Outcome.PASS if passed else Outcome.FAIL
-    return _score(
+    return score_of(
         trial, outcome, value, verdict.reason, named=verdict.named or {}, details=verdict.details or {}, parts=parts
     )
 
 
-def _score(trial: Trial, outcome: Outcome, value: float, reason: str, **fields: Any) -> Score:
+def score_of(trial: Trial, outcome: Outcome, value: float, reason: str, **fields: Any) -> Score:
     check, replies = trial.check, trial.judge_replies
     if check.judge:
         costs = [reply.cost for reply in replies if reply.cost is not None]
@@ -95,7 +104,7 @@ def combine(scores: Sequence[Score], threshold: float | None) -> tuple[Outcome, 
     for one in scores:
         if one.outcome is Outcome.ERROR:
             return Outcome.ERROR, 0, one.reason
-    deciding = [one for one in scores if one.weight]
+    deciding = [one for one in scores if one.weight and one.outcome is not Outcome.UNCHECKED]
     if not deciding:
         return Outcome.UNCHECKED, 0, "no check decides this case"
     value = sum([one.value * one.weight for one in deciding]) / sum([one.weight for one in deciding])
@@ -120,7 +129,7 @@ def named_totals(scores: Sequence[Score]) -> dict[str, tuple[float, float]]:
     """For each metric, the weighted sum of its scores and the sum of their weights."""
     totals: dict[str, tuple[float, float]] = defaultdict(lambda: (0, 0))
     for one in walk_scores(scores):
-        if (one.metric or one.named) and one.outcome is not Outcome.ERROR:
+        if (one.metric or one.named) and one.outcome in (Outcome.PASS, Outcome.FAIL):
             weight = one.weight or 1
             for name, value in (one.named | {one.metric: one.value} if one.metric else one.named).items():
                 totals[name] = totals[name][0] + value * weight, totals[name][1] + weight
@@ -131,3 +140,32 @@ def make_cell(job: Job, sample: Sample, scores: tuple[Score, ...]) -> Cell:
     outcome, value, reason = (Outcome.ERROR, 0, sample.error) if sample.error else combine(scores, job.case.threshold)
     named = {name: total / weight for name, (total, weight) in named_totals(scores).items()}
     return Cell(job.row, job.column, job.repeat, job.case, sample, scores, outcome, value, reason, named)
+
+
+async def grade(job: Job, sample: Sample, runtime: Runtime, provider: ProviderSpec | None = None) -> Cell:
+    """The sample scored and decided, by the case's own scoring function if it has one."""
+    cell = make_cell(job, sample, await score(sample, job.case, runtime, provider, job.repeat))
+    if cell.outcome is Outcome.ERROR and any(one.details == TRANSFORM_FAILED for one in cell.scores):
+        return replace(cell, sample=without_output(sample))
+    return await by_scoring_function(cell, runtime) if job.case.scoring else cell
+
+
+async def by_scoring_function(cell: Cell, runtime: Runtime) -> Cell:
+    case = cell.case
+    # With a score missing, the function would decide on part of the evidence.
+    if not case.scoring or cell.outcome is Outcome.ERROR:
+        return cell
+    context = {
+        "threshold": case.threshold,
+        "componentResults": describe_components(case.checks, cell.scores),
+        "tokensUsed": describe_usage(cell.sample.reply.usage),
+    }
+    try:
+        returned = await runtime.scripts.call(case.scoring, SCORING, cell.named_scores, context)
+        verdict = read_result(returned, None, str(case.scoring))
+    except PassbarError as error:
+        return replace(cell, outcome=Outcome.ERROR, score=0, reason=f"the scoring function failed: {error}")
+    value = float(verdict.passed if verdict.score is None else verdict.score)
+    outcome = Outcome.PASS if verdict.passed else Outcome.FAIL
+    named = cell.named_scores | (verdict.named or {})
+    return replace(cell, outcome=outcome, score=value, reason=verdict.reason, named_scores=named)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from passbar.core.intervals import repeated_rate, wilson
 from passbar.core.results import Cell, ColumnSummary, Counts, Outcome, Run, Summary
+from passbar.engine.derived import derive
 from passbar.engine.score import named_totals, walk_scores
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -21,7 +22,8 @@ def _count(counts: Counts, outcome: Outcome) -> None:
 class Tally:
     def __init__(self, run: Run, cells: Iterable[Cell] = ()) -> None:
         self.counts = Summary(columns=[ColumnSummary() for _ in run.targets])
-        self._repeated = run.repeat > 1
+        self._derived_metrics = run.derived_metrics
+        self._repeated = run.repeat > 1 or run.repeats_vary
         self._latencies = [array("d") for _ in run.targets]
         # For each column and case, [passes, outputs]. Only kept when cases repeat.
         self._by_case: list[dict[str, list[int]]] = [defaultdict(lambda: [0, 0]) for _ in run.targets]
@@ -39,7 +41,7 @@ class Tally:
             passes = self._by_case[cell.column][cell.case.key]
             passes[0] += cell.outcome is Outcome.PASS
             passes[1] += 1
-        if cell.sample.reply.output is not None:
+        if cell.sample.reply.output is not None or cell.sample.reply.untransformed is not None:
             self._add_reply(cell, column)
         for one in walk_scores(cell.scores):
             column.checks_passed += one.outcome is Outcome.PASS
@@ -73,6 +75,7 @@ class Tally:
         for column, latencies, by_case in zip(self.counts.columns, self._latencies, self._by_case, strict=True):
             if column.checked:
                 column.pass_rate = repeated_rate(by_case.values()) if by_case else wilson(column.passed, column.checked)
+            column.derived = derive(self._derived_metrics, column.named_sums, column.total)
             if ordered := sorted(latencies):
                 column.latency_median_ms = ordered[len(ordered) // 2]
                 column.latency_p95_ms = ordered[int(len(ordered) * 0.95)]

@@ -1,102 +1,201 @@
-"""A suite's tests, merged with defaultTest, as cases."""
+"""A suite's tests, laid over defaultTest, as cases."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
-from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from passbar.core import limits
+import msgspec
+from msgspec.structs import replace
+
 from passbar.core.errors import Location, PassbarError
-from passbar.core.files import is_file_reference, read_text
-from passbar.core.plan import Case, Origin
-from passbar.core.text import json_text
+from passbar.core.plan import NO_SETUP, Case, Check, Origin, Script, Setup
 from passbar.core.yamlfile import location
-from passbar.scripting.host import TRANSFORM, load_script
+from passbar.engine.score import SCORING
+from passbar.engine.variables import TRANSFORM_VARS
+from passbar.scripting.host import TRANSFORM, Hook, load_script
+from passbar.scripting.templates import show, variables_of
 from passbar.suite.assertions import AssertionLoader
 from passbar.suite.format import OptionsEntry, TestEntry
-from passbar.suite.reader import ASSERT_SPELLINGS, Reader
+from passbar.suite.providers import ProviderLoader
+from passbar.suite.reader import ASSERT_SPELLINGS, Reader, listed
+from passbar.suite.test_files import Written
+from passbar.suite.variables import VariableLoader
+
+_OPTION_NAMES = dict(zip(OptionsEntry.__struct_encode_fields__, OptionsEntry.__struct_fields__, strict=True))
+_TEST_KEYS = frozenset(TestEntry.__struct_encode_fields__) - {"id"}
+# What a test takes from defaultTest only if it does not set it.
+_FALLBACKS = ("threshold", "assert_scoring_function", "provider", "provider_output", "providers", "prompts")
+
+
+class _Layer(NamedTuple):
+    """A test, a scenario's setting or a defaultTest, or several of them laid over each other."""
+
+    entry: TestEntry
+    variables: dict[str, Any]
+    # Each `assert` list, and where it is.
+    assertions: tuple[tuple[Any, Location], ...]
+    # The options that were given: Passbar's own by field name, and those that are for the provider.
+    options: dict[str, Any]
+    config: dict[str, Any]
+    verbatim: tuple[str, ...]
+
+    def under(self, top: "_Layer") -> "_Layer":
+        given = {name: value for name in _FALLBACKS if (value := getattr(top.entry, name)) is not None}
+        named = {name: value for name in ("id", "description") if (value := getattr(top.entry, name)) != ""}
+        return _Layer(
+            replace(self.entry, metadata=self.entry.metadata | top.entry.metadata, **given, **named),
+            self.variables | top.variables,
+            self.assertions + top.assertions,
+            self.options | top.options,
+            self.config | top.config,
+            self.verbatim + top.verbatim,
+        )
 
 
 class CaseLoader:
     def __init__(
-        self, reader: Reader, assertions: AssertionLoader, default: Any, where: Location, judge: str | None
+        self,
+        reader: Reader,
+        providers: ProviderLoader,
+        assertions: AssertionLoader,
+        defaults: Sequence[Written],
+        has_conversations: bool = False,
     ) -> None:
-        self._reader = reader
-        self._assertions = assertions
-        self._load_transform = cache(lambda source: load_script(source, reader.folder, TRANSFORM))
-        self._load_variable = cache(self._variable_from_file)
-        if is_file_reference(default):
-            reference, default = default, None
-            with reader.at(where):
-                default = reader.document(reader.path(reference))
-        self._default_where = where
-        self._default = self._entry(default, where, "defaultTest")
-        self._default_options = reader.entry(self._default.options, OptionsEntry, where, "options")
-        self._default_options.provider = judge or self._default_options.provider
+        self._reader, self._providers, self._assertions = reader, providers, assertions
+        self._has_conversations = has_conversations
+        self._variables = VariableLoader(reader)
+        self._script = cache(self._load_script)
+        default = _Layer(TestEntry(), {}, (), {}, {}, ())
+        for written in defaults:
+            default = default.under(self._layer(written, "defaultTest"))
+        self._default = default._replace(entry=replace(default.entry, id="", description=""), assertions=())
+        self._default_assertions = default.assertions
+        self._default_options = OptionsEntry(**default.options)
+        # Loaded at first use, since a suite in which every test sets its own judge needs no default one.
+        self._default_checks: list[tuple[Check, Location]] | None = None
+        self._default_setup: Setup | None = None
 
-    def _entry(self, raw: Any, where: Location, what: str) -> TestEntry:
-        entry = self._reader.entry(raw, TestEntry, where, what)
-        for holder in ("vars", "metadata"):
-            for key in ASSERT_SPELLINGS.intersection(getattr(entry, holder)):
-                if isinstance(raw[holder][key], list):
-                    message = (
-                        f'"{key}" is inside "{holder}", so these checks would never run. Indent it like "{holder}".'
-                    )
-                    self._reader.problem(location(raw[holder], key, where), message)
-        if isinstance(raw, dict) and raw and not raw.keys() & {"vars", "assert", "description", "options", "metadata"}:
-            self._reader.problem(where, f"{what} has no `vars`. Put its inputs under that key.")
-        return entry
+    def _load_script(self, source: str | None, hook: Hook) -> Script | None:
+        return load_script(source, self._reader.folder, hook, env=self._reader.env) if source else None
 
-    def _options(self, entry: TestEntry, where: Location) -> OptionsEntry:
-        if not entry.options:
-            return self._default_options
-        options = self._reader.entry(entry.options, OptionsEntry, where, "options")
-        for name, key in zip(options.__struct_fields__, options.__struct_encode_fields__, strict=True):
-            if not isinstance(entry.options, dict) or key not in entry.options:
-                setattr(options, name, getattr(self._default_options, name))
-        return options
+    def _layer(self, written: Written, what: str) -> _Layer:
+        raw, where, reader = written.raw, written.where, self._reader
+        entry = reader.entry(raw, TestEntry, where, what)
+        if not isinstance(raw, dict):
+            return _Layer(entry, {}, (), {}, {}, ())
+        if raw and what == "a test" and _TEST_KEYS.isdisjoint(raw):
+            reader.problem(where, f"{what} has no `vars`. Put its inputs under that key.")
+        variables = (
+            entry.vars
+            if isinstance(entry.vars, dict)
+            else self._variables.written(entry.vars, location(raw, "vars", where))
+        )
+        for holder, fields in (("vars", variables), ("metadata", entry.metadata)):
+            if not (written.verbatim or ASSERT_SPELLINGS.isdisjoint(fields)):
+                self._find_misplaced_checks(holder, raw[holder] if holder == "metadata" else fields, where)
+        options, config = self._options(entry.options, location(raw, "options", where)) if entry.options else ({}, {})
+        assertions = () if entry.assertions is None else ((entry.assertions, where),)
+        return _Layer(entry, variables, assertions, options, config, tuple(variables) if written.verbatim else ())
 
-    def cases(self, raw: Any, where: Location, index: int) -> list[Case]:
+    def _find_misplaced_checks(self, holder: str, fields: dict[str, Any], where: Location) -> None:
+        for key in ASSERT_SPELLINGS.intersection(fields):
+            if any(isinstance(item, dict) and "type" in item for item, _ in listed(fields[key], where)):
+                message = f'"{key}" is inside "{holder}", so these checks would never run. Indent it like "{holder}".'
+                self._reader.problem(location(fields, key, where), message)
+
+    def _options(self, raw: Any, where: Location) -> tuple[dict[str, Any], dict[str, Any]]:
+        entry = self._reader.entry(raw, OptionsEntry, where, "options")
+        given = raw if isinstance(raw, dict) else {}
+        own = {name: getattr(entry, name) for key, name in _OPTION_NAMES.items() if key in given}
+        if "postprocess" in own:
+            own.setdefault("transform", own.pop("postprocess"))
+        return own, msgspec.to_builtins({key: value for key, value in given.items() if key not in _OPTION_NAMES})
+
+    def cases(self, layers: Sequence[Written], index: int) -> list[Case]:
         """The cases of one test: several if it has list variables."""
-        entry, default = self._entry(raw, where, "a test"), self._default
-        options = self._options(entry, where)
-        placed = []
-        if not options.disable_default_asserts:
-            placed += self._assertions.all(default.assertions, self._default_where, options)
+        where = layers[-1].where
+        own = self._layer(layers[0], "a test")
+        for written in layers[1:]:
+            own = own.under(self._layer(written, "a test"))
+        default, entry = self._default, own.entry
+        options = OptionsEntry(**default.options | own.options) if own.options else self._default_options
+        placed = [] if options.disable_default_asserts else self._inherited(options)
         inherited = len(placed)
-        placed += self._assertions.all(entry.assertions, where, options)
-        places = tuple(place for _, place in placed)
+        for raw, place in own.assertions:
+            placed = placed + self._assertions.all(raw, place, options)
+        checks, places = tuple(zip(*placed, strict=True)) or ((), ())
+        scoring = entry.assert_scoring_function or default.entry.assert_scoring_function
+        transform, setup = options.transform, self._setup(own, options, where)
         origin = Origin(where, index, inherited, () if places.count(where) == len(places) else places)
+        variables = default.variables | own.variables if default.variables else own.variables
         return [
             Case(
-                vars=variables,
-                checks=tuple(check for check, _ in placed),
+                vars=chosen,
+                checks=checks,
                 description=str(entry.description),
                 id=str(entry.id),
-                threshold=default.threshold if entry.threshold is None else entry.threshold,
-                metadata=default.metadata | entry.metadata,
-                transform=self._load_transform(options.transform) if options.transform else None,
+                threshold=default.entry.threshold if entry.threshold is None else entry.threshold,
+                metadata=default.entry.metadata | entry.metadata,
+                transform=self._script(transform, TRANSFORM) if transform else None,
                 origin=origin,
+                setup=replace(setup, var_scripts=scripts) if scripts else setup,
+                scoring=self._script(scoring, SCORING) if scoring else None,
             )
-            for variables in self._variable_sets(default.vars | entry.vars, expand=not options.disable_var_expansion)
+            for chosen, scripts in self._variables.sets(
+                variables, own.verbatim, not options.disable_var_expansion, where
+            )
         ]
 
-    def _variable_sets(self, variables: dict[str, Any], expand: bool) -> Iterator[dict[str, Any]]:
-        choices = [
-            value if expand and isinstance(value, list) and value and isinstance(value[0], str) else [value]
-            for value in variables.values()
-        ]
-        if (count := math.prod(map(len, choices))) > limits.CASES_PER_TEST:
+    def check(self, raw: Any, case: Case) -> Check:
+        """One more assertion for a case that is already loaded."""
+        placed = self._assertions.all([raw], case.origin.where, self._default_options)
+        if not placed:
+            problems = self._reader.take_problems()
             raise PassbarError(
-                f"its list variables expand to {count:,} cases, over the limit of {limits.CASES_PER_TEST:,}. "
-                "To keep lists whole, set options.disableVarExpansion."
+                "a hook added an assertion that cannot run: " + " ".join(one.message for one in problems)
             )
-        for values in product(*choices):
-            loaded = (self._load_variable(value) if is_file_reference(value) else value for value in values)
-            yield dict(zip(variables, loaded, strict=True))
+        return placed[0][0]
 
-    def _variable_from_file(self, reference: str) -> str:
-        path = self._reader.path(reference)
-        is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        return json_text(self._reader.document(path)) if is_yaml else read_text(path).strip()
+    def _inherited(self, options: OptionsEntry) -> list[tuple[Check, Location]]:
+        if options is self._default_options and self._default_checks is not None:
+            return self._default_checks
+        placed = [one for raw, place in self._default_assertions for one in self._assertions.all(raw, place, options)]
+        if options is self._default_options:
+            self._default_checks = placed
+        return placed
+
+    def _setup(self, own: _Layer, options: OptionsEntry, where: Location) -> Setup:
+        """Most tests add nothing to the default one, and share it."""
+        entry = own.entry
+        routes = (entry.provider, entry.provider_output, entry.providers, entry.prompts)
+        is_default = not (own.options or own.config or own.verbatim) and routes == (None,) * 4
+        if is_default and self._default_setup:
+            return self._default_setup
+        layer = self._default.under(own)
+        entry = layer.entry
+        variables_of(options.prefix + options.suffix)
+        # A case with a recorded output calls nothing, so its provider needs no key.
+        has_provider = entry.provider is not None and entry.provider_output is None
+        setup = Setup(
+            provider=self._providers.one(entry.provider, where) if has_provider else None,
+            output=msgspec.to_builtins(entry.provider_output),
+            providers=_names(entry.providers, where),
+            prompts=_names(entry.prompts, where),
+            prefix=options.prefix,
+            suffix=options.suffix,
+            config=layer.config,
+            repeat=options.repeat,
+            verbatim=layer.verbatim,
+            transform_vars=self._script(options.transform_vars, TRANSFORM_VARS),
+            store_output_as=options.store_output_as,
+            in_conversation=self._has_conversations and not options.disable_conversation_var,
+            alone=options.run_serially,
+        )
+        setup = NO_SETUP if setup == NO_SETUP else setup
+        if is_default:
+            self._default_setup = setup
+        return setup
+
+
+def _names(raw: Any, where: Location) -> tuple[str, ...] | None:
+    return None if raw is None else tuple(show(item) for item, _ in listed(raw, where))

@@ -1,29 +1,38 @@
-"""From a suite file to a plan that is ready to run."""
+"""From a suite's files to a plan that is ready to run."""
 
-import io
+import contextlib
 import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
-from passbar.core.errors import InputError, Location, PassbarError, Problem
-from passbar.core.files import display_path, read_text
-from passbar.core.plan import Case, Plan, Settings, Target, assign_keys
+from passbar.core.errors import Location, PassbarError, Problem
+from passbar.core.files import FILE_PREFIX, is_file_reference, read_text, split_reference
+from passbar.core.plan import Case, Plan, Prompt, assign_keys
 from passbar.core.yamlfile import location
-from passbar.providers.client import env_number
-from passbar.scripting.templates import show
+from passbar.engine.memory import CONVERSATION
+from passbar.scripting.errors import TemplateError
+from passbar.scripting.templates import variables_of_prompt
+from passbar.suite import review, settings
 from passbar.suite.assertions import AssertionLoader
 from passbar.suite.cases import CaseLoader
-from passbar.suite.format import EvaluateOptionsEntry, SuiteEntry
-from passbar.suite.prompts import load_prompts
+from passbar.suite.columns import from_working_folder, suite_prompts, suite_targets
+from passbar.suite.config_files import SUITE_NAMES, Config, each, find_suite, moved, read_configs, suite_environment
+from passbar.suite.format import CommandLineEntry, EvaluateOptionsEntry, SuiteEntry
 from passbar.suite.providers import ProviderLoader
-from passbar.suite.reader import Reader, parse_document
-from passbar.suite.review import review_cases, review_providers
-from passbar.suite.selection import Selection, select
-from passbar.suite.test_files import written_tests
+from passbar.suite.reader import Reader, listed
+from passbar.suite.references import References
+from passbar.suite.scenarios import scenario_tests
+from passbar.suite.selection import Selection, select_cases, select_targets
+from passbar.suite.test_files import TestSources, Written
 
-SUITE_NAMES = [f"{stem}.{end}" for stem in ("passbar", "promptfooconfig") for end in ("yaml", "yml", "json")]
+__all__ = ["SUITE_NAMES", "Suite", "find_suite", "load_suite", "suite_environment", "suite_name"]
+
+# A test as the layers that it is made of: one, or a scenario's.
+Layers = Sequence[Written]
 
 
 class Suite(NamedTuple):
@@ -32,104 +41,220 @@ class Suite(NamedTuple):
     output_paths: list[Path]
     # The judge that was chosen because the suite names none.
     unpinned_judge: str | None
+    # The suite's commandLineOptions. Those that shape the plan are in it already.
+    flags: CommandLineEntry
+    # Its `redteam` block, with variables and references filled in, and where that is.
+    redteam: tuple[Any, Location] | None
+    # The paths and globs that it was read from.
+    files: set[Path]
 
 
-def find_suite(given: Path | None = None) -> Path:
-    """The given file, or the suite in the given or the working folder."""
-    if given and not given.is_dir():
-        return given.absolute()
-    folder = (given or Path()).absolute()
-    for name in SUITE_NAMES:
-        if (folder / name).is_file():
-            return folder / name
-    raise PassbarError(
-        f"There is no passbar.yaml or promptfooconfig.yaml in {folder}. Name a suite with -c, or run `passbar init`."
-    )
+def suite_name(paths: Sequence[Path]) -> str:
+    """What makes runs one history. A suite that is given wholly by flags is named by its folder."""
+    return os.pathsep.join(str(path.absolute()) for path in paths) or str(Path.cwd())
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
-    from dotenv import dotenv_values
+def load_suite(
+    path: Path | None,
+    selection: Selection = Selection(),  # noqa: B008
+    *,
+    callable_providers: bool = True,
+    start_hooks: bool | None = None,
+    find_scripts: bool = False,
+) -> Suite:
+    """Raises InputError with every mistake that can be found without a call.
 
-    values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _environment(folder: Path, selection: Selection) -> dict[str, str]:
-    """A .env file yields to the process's variables, and a file named on the command line overrides them."""
-    env: dict[str, str] = {}
-    for path in (folder / ".env", Path(".env")):
-        if path.is_file():
-            env |= _read_env_file(path)
-    env |= os.environ
-    for name in selection.env_files:
-        env |= _read_env_file(Path(name))
-    return env
-
-
-def _as_written(raw: dict[str, Any]) -> Any:
-    """A copy from before variables are filled in. Inline tests are left out, since a run stores its cases anyway."""
-    tests = raw.get("tests")
-    files = [item for item in tests if isinstance(item, str)] if isinstance(tests, list) else tests
-    return msgspec.to_builtins(raw | {"tests": files})
+    Without `callable_providers`, no key and no judge is needed. `start_hooks` runs the suite's beforeAll hooks, which
+    is the default only for a suite that can be called. `find_scripts` adds script files to the result's `files`.
+    """
+    paths = [Path(one).absolute() for one in (path, *selection.more_configs) if one]
+    loader = _Loader(paths, selection, callable_providers)
+    plan = loader.plan()
+    if plan.extensions and (callable_providers if start_hooks is None else start_hooks):
+        plan = loader.after_hooks(plan)
+    return loader.suite(plan, find_scripts)
 
 
-def load_suite(path: Path, selection: Selection = Selection()) -> Suite:  # noqa: B008
-    """Raises InputError with every mistake that can be found without a call."""
-    path = path.absolute()
-    top, text = Location(display_path(path), 1), read_text(path)
-    raw = parse_document(text, path)
-    if not isinstance(raw, dict):
-        raise InputError(
-            Problem(top, "a suite is a mapping with prompts, providers and tests. `passbar init` writes one.")
+class _Loader:
+    def __init__(self, paths: list[Path], selection: Selection, callable_providers: bool) -> None:
+        self._paths, self._callable = paths, callable_providers
+        folder = paths[0].parent if paths else Path.cwd()
+        reader = self._reader = Reader(folder, suite_environment(folder, selection.env_files))
+        self._references = References(reader)
+        configs, self._written = read_configs(paths, selection.env_files, reader, self._references)
+        configs = self._configs = configs or [Config(SuiteEntry(), {}, Location(), "")]
+        self._options = settings.merged_options(
+            configs, "evaluate_options", EvaluateOptionsEntry, "evaluateOptions", reader
         )
-    source = {"config": _as_written(raw), "selection": msgspec.to_builtins(selection)}
-    reader = Reader(path.parent, _environment(path.parent, selection))
-    if isinstance(raw.get("env"), dict):
-        reader.env |= {name: show(value) for name, value in reader.fill_env(raw["env"], top).items()}
-    if "{{" in text and "env" in text:
-        reader.fill_env(raw, top)
+        self._flags = settings.merged_options(
+            configs, "command_line_options", CommandLineEntry, "commandLineOptions", reader
+        )
+        selection = self._selection = selection.over(self._flags)
+        settings.note_unused_blocks(configs, self._flags, reader)
+        # Templates are compiled as they are loaded, so their filters come first.
+        self._filters = settings.template_filters(configs, reader)
+        self._extensions = settings.extensions(configs, selection.extensions, reader)
+        self._providers = ProviderLoader(reader, need_judge=callable_providers)
+        self._assertions = AssertionLoader(reader, self._providers)
+        self._prompts = suite_prompts(configs, selection, reader)
+        self._formulas = [one for raw, where, _ in each(configs, "derived_metrics") for one in listed(raw, where)]
+        self._sources = TestSources(reader, self._references, _variables_of(self._prompts))
+        self._sources.datasets |= selection.datasets
+        self._defaults = list(self._default_layers())
+        # Only hooks need the tests as they were written. Without any, each is dropped once it is loaded.
+        self._tests: Iterable[tuple[int, Layers]] = enumerate(self._written_tests())
+        if self._extensions:
+            self._tests = list(self._tests)
 
-    entry = reader.entry(raw, SuiteEntry, top, "a suite")
-    options = reader.entry(entry.evaluate_options, EvaluateOptionsEntry, top, "evaluateOptions")
-    providers = ProviderLoader(reader)
-    assertions = AssertionLoader(reader, providers)
-    prompts = load_prompts(entry.prompts, location(raw, "prompts", top), reader)
-    columns = providers.columns(entry.providers or entry.targets, location(raw, "providers", top))
-    loader = CaseLoader(reader, assertions, entry.default_test, location(raw, "defaultTest", top), selection.grader)
-    cases = _load_cases(entry.tests, location(raw, "tests", top), loader, reader)
+    def _default_layers(self) -> Iterator[Written]:
+        reader, selection = self._reader, self._selection
+        for raw, where, config in each(self._configs, "default_test"):
+            with reader.at(where):
+                default = (
+                    moved(self._references.document(reader.path(raw)), config.offset) if is_file_reference(raw) else raw
+                )
+                if isinstance(default, dict) and default.get("provider"):
+                    message = "defaultTest.provider answers in place of every column. A judge goes in options.provider."
+                    reader.warn(location(default, "provider", where), message)
+                yield Written(default, where)
+        if selection.assertions:
+            from passbar.suite.recorded import assertions_file
 
-    plan = Plan(
-        targets=[Target(provider, prompt) for provider in columns for prompt in prompts],
-        cases=cases if reader.has_problems else select(cases, selection),
-        repeat=selection.repeat or options.repeat,
-        settings=_settings(options, reader.env),
-        suite=str(path),
-        description=entry.description,
-        folder=str(path.parent),
-        env={name: value for name, value in reader.env.items() if os.environ.get(name) != value},
-        secrets=reader.secrets,
-        source=source,
-    )
-    review_providers(plan, providers.places, reader)
-    review_cases(plan, assertions.variables, reader)
-    reader.raise_problems()
-    outputs = [entry.output_path] if isinstance(entry.output_path, str) else entry.output_path
-    return Suite(plan, reader.warnings, [Path(output) for output in outputs], providers.unpinned_judge)
+            with reader.at(Location("--assertions")):
+                yield assertions_file(Path(selection.assertions).absolute(), self._references, reader)
+        grader = selection.grader and from_working_folder(selection.grader, reader)
+        options = {"provider": grader, "prefix": selection.prompt_prefix, "suffix": selection.prompt_suffix}
+        given = {key: value for key, value in options.items() if value}
+        yield Written({"vars": selection.var, "options": given}, Location("the command line"))
+
+    def _written_tests(self) -> Iterator[Layers]:
+        reader, selection, sources = self._reader, self._selection, self._sources
+        if selection.model_outputs:
+            from passbar.suite.recorded import recorded_tests
+
+            with reader.at(Location("--model-outputs")):
+                yield from zip(recorded_tests(Path(selection.model_outputs).absolute(), reader))
+            return
+        if selection.tests:
+            source = selection.tests if "://" in selection.tests else FILE_PREFIX + selection.tests
+            yield from zip(sources.tests(from_working_folder(source, reader), Location("--tests")))
+            return
+        tests, scenarios = list(each(self._configs, "tests")), list(each(self._configs, "scenarios"))
+        if not tests and not scenarios:
+            for _, where, _ in each(self._configs, "redteam"):
+                reader.warn(where, "`passbar redteam run` runs the `redteam` block. `eval` runs only `tests`.")
+            yield (Written({}, self._configs[0].top),)
+        for raw, where, config in tests:
+            yield from zip(sources.tests(raw, where, config.offset))
+        for raw, where, config in scenarios:
+            yield from scenario_tests(raw, where, config.offset, sources, self._references, reader)
+
+    def _cases(self) -> list[Case]:
+        reader = self._reader
+        has_conversations = any(CONVERSATION in self._text_of(prompt) for prompt in self._prompts)
+        self._case_loader = CaseLoader(reader, self._providers, self._assertions, self._defaults, has_conversations)
+        cases: list[Case] = []
+        for index, layers in self._tests:
+            try:
+                cases += self._case_loader.cases(layers, index)
+            except PassbarError as error:
+                reader.record(error, layers[-1].where)
+        assign_keys(cases)
+        return cases
+
+    def _text_of(self, prompt: Prompt) -> str:
+        return (
+            read_text(self._reader.folder / prompt.script.path)
+            if prompt.script and prompt.script.path
+            else prompt.template
+        )
+
+    def plan(self, after_hooks: bool = False) -> Plan:
+        reader, selection, configs = self._reader, self._selection, self._configs
+        targets = suite_targets(configs, selection, self._prompts, self._providers, reader)
+        cases = self._cases()
+        if targets:
+            review.review_filters(cases, targets, reader, are_replaced=bool(selection.providers or selection.prompts))
+        sound = not reader.has_problems
+        # A hook may still add tests. What it adds is not filtered.
+        awaits_tests = self._extensions and not after_hooks
+        if sound and not cases and not awaits_tests:
+            reader.problem(configs[0].place("tests"), "there are no tests here, so there is nothing to run.")
+        descriptions = [str(config.entry.description) for config in configs if config.entry.description != ""]
+        datasets = self._sources.datasets
+        plan = Plan(
+            targets=select_targets(targets, selection) if sound else targets,
+            cases=select_cases(cases, selection) if sound and cases and not after_hooks else cases,
+            repeat=selection.repeat or self._options.repeat or 1,
+            settings=settings.call_settings(self._options, self._flags, reader.env),
+            suite=suite_name(self._paths),
+            description=selection.description or ", ".join(descriptions),
+            folder=str(reader.folder),
+            env={name: value for name, value in reader.env.items() if os.environ.get(name) != value},
+            secrets=reader.secrets,
+            source={
+                "config": self._written,
+                "paths": list(map(str, self._paths)),
+                "selection": msgspec.to_builtins(replace(selection, datasets=datasets)),
+            },
+            filters=self._filters,
+            extensions=self._extensions,
+            derived_metrics=settings.derived_metrics(self._formulas, reader),
+            tags=settings.tags(configs) | selection.tags,
+            datasets=datasets,
+        )
+        plan.filtered = len(plan.cases) < len(cases) or len(plan.targets) < len(targets)
+        if sound and plan.cases and next(plan.jobs(), None) is None:
+            reader.problem(configs[0].top, "no test runs on any of the columns, so there is nothing to run.")
+        self._review(plan, cases)
+        return plan
+
+    def _review(self, plan: Plan, all_cases: list[Case]) -> None:
+        reader, places = self._reader, self._providers.places
+        if self._selection.safe_mode:
+            review.refuse_inline_javascript(plan, places, reader)
+        if self._callable:
+            review.review_providers(plan, places, reader)
+        review.review_cases(plan, self._assertions.variables, reader)
+        if plan.derived_metrics:
+            review.review_formulas(plan, all_cases, self._formulas[0][1], reader)
+        reader.raise_problems()
+
+    def after_hooks(self, plan: Plan) -> Plan:
+        """Hooks may start servers or make data, so they run only once the suite is known to be sound."""
+        from passbar.engine.extensions import Extensions
+        from passbar.suite.before_all import Editable, edited_by_hooks
+
+        chosen = {case.origin.index for case in plan.cases}
+        tests = [(index, layers) for index, layers in self._tests if index in chosen]
+        before = Editable(tests, self._defaults, self._prompts, self._formulas)
+        hooks = Extensions(plan, lambda raw, case: self._case_loader.check(raw, case))
+        try:
+            after = edited_by_hooks(before, plan, hooks, self._reader)
+            if after == before and plan.cases:
+                return plan
+            self._tests, self._defaults, self._prompts, self._formulas = after
+            return replace(self.plan(after_hooks=True), filtered=plan.filtered)
+        except BaseException:
+            hooks.close()
+            raise
+
+    def suite(self, plan: Plan, find_scripts: bool) -> Suite:
+        reader, places = self._reader, self._providers.places
+        if find_scripts:
+            named = [script.path for script, _ in review.scripts_of(plan, places) if script and script.path]
+            named += [split_reference(spec.id.removeprefix("python:"))[0] for spec, _ in places]
+            reader.files |= {reader.folder / name for name in named}
+        flags = replace(self._flags, progress_bar=self._flags.progress_bar and self._options.show_progress_bar)
+        redteam = next(((raw, where) for raw, where, _ in each(self._configs, "redteam")), None)
+        outputs = settings.output_paths(self._configs, flags)
+        return Suite(plan, reader.warnings, outputs, self._providers.unpinned_judge, flags, redteam, reader.files)
 
 
-def _load_cases(raw: Any, where: Location, loader: CaseLoader, reader: Reader) -> list[Case]:
-    cases: list[Case] = []
-    for index, (test, place) in enumerate(written_tests([{}] if raw is None else raw, where, reader)):
-        with reader.at(place):
-            cases += loader.cases(test, place, index)
-    if not cases and not reader.has_problems:
-        reader.problem(where, "there are no tests here, so there is nothing to run.")
-    assign_keys(cases)
-    return cases
-
-
-def _settings(options: EvaluateOptionsEntry, env: dict[str, str]) -> Settings:
-    delay_ms = options.delay or env_number(env, "PROMPTFOO_DELAY_MS", 0)
-    timeout_ms = options.timeout_ms or env_number(env, "PROMPTFOO_EVAL_TIMEOUT_MS", 0)
-    cache = options.cache and env.get("PROMPTFOO_CACHE_ENABLED", "true").lower() not in ("false", "0")
-    return Settings(cache, options.max_concurrency, timeout_ms / 1000 or None, delay_ms)
+def _variables_of(prompts: Sequence[Prompt]) -> set[str]:
+    names: set[str] = set()
+    for prompt in prompts:
+        # A template that does not compile has been reported already.
+        with contextlib.suppress(TemplateError):
+            names |= variables_of_prompt(prompt.template)
+    return names

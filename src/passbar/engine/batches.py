@@ -1,0 +1,29 @@
+"""Which cells must be filled together, and in order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from passbar.core.plan import Job, Plan
+from passbar.engine.memory import conversation_of
+from passbar.engine.rows import compares_columns
+
+
+def remembers(plan: Plan) -> bool:
+    """Whether a case may depend on an earlier one's output."""
+    return any(case.setup.store_output_as or case.setup.in_conversation for case in plan.cases)
+
+
+def batches(jobs: Iterable[Job], plan: Plan) -> Iterator[list[Job]]:
+    """Lists of jobs that need nothing from each other: one cell, a row that is compared, or a whole conversation."""
+    if any(case.setup.store_output_as for case in plan.cases):
+        yield list(jobs)
+    elif remembers(plan):
+        conversations = defaultdict(list)
+        for job in jobs:
+            conversations[conversation_of(job.case), job.repeat].append(job)
+        yield from conversations.values()
+    elif any(map(compares_columns, plan.cases)):
+        yield from (list(row) for _, row in groupby(jobs, key=lambda job: job.row))
+    else:
+        yield from ([job] for job in jobs)
