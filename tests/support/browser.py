@@ -1,6 +1,7 @@
 """Fixtures for a real `passbar serve` and a real Chromium: `site`, `page` and `new_page`."""
 
 import asyncio
+import contextlib
 import json
 import re
 import shutil
@@ -94,36 +95,38 @@ def site(cli):
     assert "Traceback" not in running.log, running.log
 
 
-def _hide_playwright_loop(patch):
-    """Playwright leaves its event loop marked as running, so `asyncio.run` would refuse in every later test."""
-    from greenlet import getcurrent
-    from playwright._impl._sync_base import SyncBase
-
-    call = SyncBase._sync
-
-    def call_then_hide(self, *arguments, **options):
-        asyncio._set_running_loop(self._loop)
-        try:
-            return call(self, *arguments, **options)
-        finally:
-            if getcurrent().parent is None:
-                asyncio._set_running_loop(None)
-
-    patch.setattr(SyncBase, "_sync", call_then_hide)
+@contextlib.contextmanager
+def _running_loop(loop):
+    """Playwright needs its loop marked as running in this thread, and `asyncio.run` refuses while one is."""
+    before = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(before)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def _chromium():
     from playwright.sync_api import sync_playwright
 
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "The browser tests need chromium on PATH."
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        _hide_playwright_loop(patch)
+    with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        yield launched
+        loop = asyncio.get_running_loop()
+        with _running_loop(None):
+            yield launched, loop
         launched.close()
-        asyncio._set_running_loop(playwright._loop)
+
+
+@pytest.fixture
+def browser(_chromium, monkeypatch):
+    """One browser serves the whole session."""
+    launched, loop = _chromium
+    monkeypatch.setattr(asyncio, "run", _running_loop(None)(asyncio.run))
+    with _running_loop(loop):
+        yield launched
 
 
 @pytest.fixture

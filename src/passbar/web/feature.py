@@ -24,6 +24,8 @@ class NavEntry(NamedTuple):
     key: str
     order: int
     access: Access = "read"
+    # Other first steps of a path that belong under this entry, such as "/compare".
+    covers: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

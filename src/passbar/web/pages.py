@@ -44,7 +44,8 @@ def _nav(request: Request) -> list[tuple[NavEntry, bool]]:
     granted = request.scope.get("state", {}).get("access")
     entries = sorted((entry for feature in discover().values() for entry in feature.nav), key=lambda entry: entry.order)
     section = "/" + request.scope["path"].split("/")[1]
-    return [(entry, entry.path == section) for entry in entries if granted is None or entry.access in granted]
+    shown = [entry for entry in entries if granted is None or entry.access in granted]
+    return [(entry, section in (entry.path, *entry.covers)) for entry in shown]
 
 
 def _top_bar(request: Request) -> Markup:

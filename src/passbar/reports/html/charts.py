@@ -14,7 +14,7 @@ class Point(NamedTuple):
     # An interval, drawn as a band.
     low: float | None = None
     high: float | None = None
-    # Drawn as a cross instead of a dot.
+    # Marks its step with a cross on the axis.
     flagged: bool = False
 
 

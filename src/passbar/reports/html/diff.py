@@ -25,6 +25,15 @@ def _words(text: str) -> list[str]:
     return words if len(words) <= MOST_WORDS else [*words[:MOST_WORDS], "".join(words[MOST_WORDS:])]
 
 
+def _replacement(removed: str, added: str) -> list[Piece]:
+    space = " " if removed[:1] == added[:1] == " " else ""
+    return [
+        Piece("same", space),
+        Piece("removed", removed.removeprefix(space)),
+        Piece("added", added.removeprefix(space)),
+    ]
+
+
 def word_diff(before: str, after: str) -> list[Piece]:
     """Without the added pieces it spells `before`, and without the removed ones `after`."""
     old, new = _words(before), _words(after)
@@ -38,20 +47,27 @@ def word_diff(before: str, after: str) -> list[Piece]:
         if step.tag != "equal" or (0 < index < len(steps) - 1 and len(was) <= 4 and "\n" not in was):
             removed, added = removed + was, added + now
         else:
-            pieces += [Piece("removed", removed), Piece("added", added), Piece("same", was)]
+            pieces += [*_replacement(removed, added), Piece("same", was)]
             removed = added = ""
-    return [piece for piece in [*pieces, Piece("removed", removed), Piece("added", added)] if piece.text]
+    return [piece for piece in pieces + _replacement(removed, added) if piece.text]
+
+
+def _unchanged_middle(text: str) -> tuple[int, int]:
+    """The span that lies past the nearest line break, or else some words, from both ends."""
+    start = (
+        text.find("\n", 0, CONTEXT_CHARS) + 1 or text.find(" ", CONTEXT_CHARS, 2 * CONTEXT_CHARS) + 1 or CONTEXT_CHARS
+    )
+    ends = (text.rfind("\n", -CONTEXT_CHARS), text.rfind(" ", -2 * CONTEXT_CHARS, -CONTEXT_CHARS))
+    return start, next((end for end in ends if end > 0), len(text) - CONTEXT_CHARS)
 
 
 def folded(pieces: list[Piece]) -> list[Piece]:
     """With the middle of each long unchanged stretch marked as skipped."""
     shown = []
-    for piece in pieces:
-        start = piece.text.find(" ", CONTEXT_CHARS) + 1 or CONTEXT_CHARS
-        stop = max(piece.text.rfind(" ", 0, -CONTEXT_CHARS), len(piece.text) - 2 * CONTEXT_CHARS)
-        if piece.kind == "same" and stop - start > 2 * CONTEXT_CHARS:
-            text = piece.text
+    for kind, text in pieces:
+        start, stop = _unchanged_middle(text)
+        if kind == "same" and stop - start > CONTEXT_CHARS:
             shown += [Piece("same", text[:start]), Piece("skipped", text[start:stop]), Piece("same", text[stop:])]
         else:
-            shown.append(piece)
+            shown.append(Piece(kind, text))
     return shown

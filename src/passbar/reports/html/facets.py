@@ -28,6 +28,12 @@ def row_facets(outcomes: frozenset[str], mandatory: bool) -> int:
     return wrong + Facet.mandatory * mandatory + Facet.differ * (len(outcomes) > 1)
 
 
+def meets(facets: int, wanted: int) -> bool:
+    """A row needs every wanted facet, except that failures with errors means either."""
+    wrong = wanted & (Facet.failures | Facet.errors).value
+    return (facets | (wrong if facets & wrong else 0)) & wanted == wanted
+
+
 def tags_of(metadata: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each short value in a case's metadata, with its key. A list gives one for each item."""
     for key, values in metadata.items():

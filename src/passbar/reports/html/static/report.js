@@ -22,8 +22,10 @@ function textOf(row) {
 function showRows(query) {
   const wanted = query.getAll("only").reduce((bits, name) => bits | FACETS[name], 0);
   const [tag, sought] = [query.get("tag"), plain(query.get("q") ?? "")];
+  const wrong = wanted & (FACETS.failures | FACETS.errors);
+  const meets = (facets) => ((facets | (facets & wrong ? wrong : 0)) & wanted) === wanted;
   const rows = allRows.filter(
-    (row) => (row.dataset.facets & wanted) === wanted && (!tag || JSON.parse(row.dataset.tags).includes(tag)) && (!sought || textOf(row).includes(sought)),
+    (row) => meets(row.dataset.facets) && (!tag || JSON.parse(row.dataset.tags).includes(tag)) && (!sought || textOf(row).includes(sought)),
   );
   const size = Number(table.dataset.pageSize);
   const pages = Math.max(Math.ceil(rows.length / size), 1);

@@ -28,6 +28,8 @@ class Shown(NamedTuple):
     # Empty unless both sides have an output.
     outputs: list[Piece]
     inputs: list[Piece]
+    # Empty unless the prompts as sent differ in a way that the inputs and the templates do not show.
+    prompts: list[Piece]
     shortened: bool
 
 
@@ -35,14 +37,17 @@ def _inputs(cell: Cell) -> str:
     return "\n".join(f"{name}: {readable(value)}" for name, value in cell.case.vars.items())[:COMPARED_CHARS]
 
 
-def _shown(detail: Detail) -> Shown:
+def _shown(detail: Detail, same_templates: bool) -> Shown:
     before, after = detail.before, detail.after
     texts = [
         readable(one.sample.reply.output) for one in (before, after) if one and one.sample.reply.output is not None
     ]
     outputs = word_diff(*(text[:COMPARED_CHARS] for text in texts)) if len(texts) == 2 else []
     inputs = word_diff(_inputs(before), _inputs(after)) if before and after and "inputs" in detail.change.edits else []
-    return Shown(detail, folded(outputs), folded(inputs), any(len(text) > COMPARED_CHARS for text in texts))
+    sent = [one.sample.prompt[:COMPARED_CHARS] for one in (before, after) if one and one.sample.prompt]
+    prompts = word_diff(*sent) if same_templates and not inputs and len(set(sent)) == 2 else []
+    shortened = any(len(text) > COMPARED_CHARS for text in texts)
+    return Shown(detail, folded(outputs), folded(inputs), folded(prompts), shortened)
 
 
 def _prompt_diffs(comparison: Comparison) -> list[tuple[str, list[Piece]]]:
@@ -87,6 +92,7 @@ def comparison_page(
         return pages.page(request, "comparison/waiting.html", status_code=202, before=before, after=after)
     chosen = [comparison.changes[kind]] if kind else list(comparison.changes.values())
     paging = Paging.nearest(page, CHANGES_PER_PAGE, sum(map(len, chosen)))
+    prompts = _prompt_diffs(comparison)
     details = explain(comparison, islice(chain(*chosen), paging.start, paging.stop))
     return pages.page(
         request,
@@ -97,8 +103,8 @@ def comparison_page(
         comparison=comparison,
         kind=kind,
         paging=paging,
-        shown=[_shown(detail) for detail in details],
-        prompts=_prompt_diffs(comparison),
+        shown=[_shown(detail, not prompts) for detail in details],
+        prompts=prompts,
         wording=wording,
         compared_chars=COMPARED_CHARS,
     )

@@ -5,5 +5,5 @@ from passbar.web.features.runs import api, detail, listing, matrix
 
 FEATURE = Feature(
     routes=[listing.runs_page, matrix.run_page, matrix.report_file, detail.cell_detail, *api.ROUTES],
-    nav=[NavEntry("Runs", "/runs", key="r", order=10)],
+    nav=[NavEntry("Runs", "/runs", key="r", order=10, covers=["/compare"])],
 )

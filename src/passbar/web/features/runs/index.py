@@ -19,7 +19,7 @@ import msgspec
 
 from passbar.core.results import Run
 from passbar.core.text import as_text
-from passbar.reports.html.facets import TagChoices, facet_counts, row_facets, tags_of
+from passbar.reports.html.facets import TagChoices, facet_counts, meets, row_facets, tags_of
 from passbar.store.browsing import count_cells, count_rows, read_searchable
 from passbar.store.database import Store
 
@@ -77,9 +77,10 @@ def _searchable(text: str) -> bytes:
 
 
 class RunIndex:
-    def __init__(self, store: Store, run_id: str, width: int, complete: bool) -> None:
-        self._store, self._run_id, self._complete = store, run_id, complete
+    def __init__(self, store: Store, run_id: str, width: int, final_cells: int | None) -> None:
+        self._store, self._run_id, self._final_cells = store, run_id, final_cells
         self._block_rows = max(BLOCK_CELLS // width, 1)
+        self._full_block = self._block_rows * width
         self._blocks: dict[int, _Block] = {}
         self._tags = TagChoices()
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
@@ -112,11 +113,12 @@ class RunIndex:
         return sum(block.cells for block in self._blocks.values())
 
     def _is_behind(self) -> bool:
-        return not self._whole or (not self._complete and count_cells(self._store, self._run_id) != self._cell_count())
+        known = self._cell_count()
+        return not self._whole or (known != self._final_cells and known != count_cells(self._store, self._run_id))
 
     def _matches(self, block: _Block, wanted: Filter) -> list[int]:
-        bits = wanted.facets
-        places = [place for place, facets in enumerate(block.facets) if facets & bits == bits]
+        accepted = {facets for facets in set(block.facets) if meets(facets, wanted.facets)}
+        places = [place for place, facets in enumerate(block.facets) if facets in accepted]
         needles = [_TAG + wanted.tag.encode() + _TAG] if wanted.tag else []
         needles += filter(None, [_searchable(wanted.text)])
         if places and needles:
@@ -133,7 +135,9 @@ class RunIndex:
         try:
             for start in range(0, count_rows(self._store, self._run_id), self._block_rows):
                 rows, known = range(start, start + self._block_rows), self._blocks.get(start)
-                if known and known.cells in (BLOCK_CELLS, count_cells(self._store, self._run_id, rows)):
+                if known and (
+                    known.cells == self._full_block or known.cells == count_cells(self._store, self._run_id, rows)
+                ):
                     continue
                 with self._lock:
                     self._read_block(rows, known)
@@ -163,7 +167,7 @@ class RunIndex:
         if known and len(text) <= known.room:
             offset, room = known.offset, known.room
         else:
-            offset, room = self._file_end, len(text) * (1 if self._complete else 2)
+            offset, room = self._file_end, len(text) * (2 if self._final_cells is None else 1)
             self._file_end += room
         self._file.seek(offset)
         self._file.write(text)
@@ -171,10 +175,10 @@ class RunIndex:
 
 
 @lru_cache(maxsize=KEPT_RUNS)
-def _index(store: Store, run_id: str, width: int, finished_at: float | None) -> RunIndex:
-    return RunIndex(store, run_id, width, finished_at is not None)
+def _index(store: Store, run_id: str, width: int, final_cells: int | None, finished_at: float | None) -> RunIndex:
+    return RunIndex(store, run_id, width, final_cells)
 
 
 def index_of(store: Store, run: Run) -> RunIndex:
     """Finishing a run again, as after a resume, gives it a new index."""
-    return _index(store, run.id, max(len(run.targets), 1), run.finished_at)
+    return _index(store, run.id, max(len(run.targets), 1), run.summary.total if run.summary else None, run.finished_at)
