@@ -30,7 +30,7 @@ def shows(page, *titles):
 def test_filters_work_by_key_and_live_in_the_address(mixed_run, open_matrix):
     page = open_matrix()
     shows(page, "helmet", "deposit", "late fee", "tandem", "small talk")
-    expect(page.locator('[data-cell="1.1"]')).to_contain_text('No idea. output does not contain "About"')
+    expect(page.locator('[data-cell="1.1"] .lines > *')).to_have_text(["No idea.", 'output does not contain "About"'])
     marks = page.locator("tbody td:last-child .mark").evaluate_all("marks => marks.map(mark => mark.ariaLabel)")
     assert marks == ["pass", "fail", "fail", "error", "unchecked"]
     expect(page.locator("#filters .count")).to_have_text(["2", "1", "1", "2"])

@@ -80,9 +80,9 @@ async function openDetail(id) {
     const content = await source.loadDetail(id);
     if (currentQuery().get("cell") !== id) return;
     panel.replaceChildren(content);
-    Object.assign(panel, { hidden: false, scrollTop: 0 }).dataset.cell = id;
+    Object.assign(panel, { hidden: false, scrollTop: 0 });
     cellNamed(id)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    panel.dispatchEvent(new CustomEvent("cell-opened", { bubbles: true }));
+    panel.dispatchEvent(new CustomEvent("cell-opened", { bubbles: true, detail: id }));
   } catch (error) {
     complain(error);
   }
