@@ -14,6 +14,7 @@ from passbar.core.plan import Case, ProviderSpec
 from passbar.core.redaction import Secrets
 from passbar.core.registry import Registry
 from passbar.core.results import Reply
+from passbar.providers import unsupported
 from passbar.providers.transport import Transport
 from passbar.scripting.host import ScriptHost
 
@@ -50,6 +51,8 @@ class Provider(ABC):
 
     # A model is cached and gets adaptive concurrency. An app can change unseen, so by default it gets neither.
     kind: ClassVar[Literal["model", "app", "instant"]] = "app"
+    # A limit on calls in flight that is known beforehand, so it need not be found by trial.
+    most_in_flight: int | None = None
 
     def __init__(self, spec: ProviderSpec, surroundings: Surroundings) -> None:
         self.spec = spec
@@ -76,6 +79,9 @@ class Provider(ABC):
     def warm_up(self) -> None:  # noqa: B027
         """Slow imports, done before the first call so that they count in no call's latency."""
 
+    async def get_ready(self) -> None:  # noqa: B027
+        """Work that may outlast a call's timeout, such as loading a model. Awaited before each attempt."""
+
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float | None:
         return None
 
@@ -83,7 +89,7 @@ class Provider(ABC):
 Factory = Callable[[ProviderSpec, Surroundings], Provider]
 
 # Keyed by the id's prefix, or by the extension of a `file://` id.
-providers: Registry[Factory] = Registry("passbar.providers", ("openai", "anthropic", "echo", "http", "script"))
+providers: Registry[Factory] = Registry("passbar.providers", ("echo", "hosts", "anthropic", "http", "script"))
 
 
 def create_provider(spec: ProviderSpec, surroundings: Surroundings) -> Provider:
@@ -92,10 +98,8 @@ def create_provider(spec: ProviderSpec, surroundings: Surroundings) -> Provider:
         prefix = Path(split_reference(spec.id)[0]).suffix.lower()
     factory = providers.get(prefix)
     if factory is None:
-        hint = did_you_mean(prefix, providers) or (
-            " For a host that speaks OpenAI's API, use openai:chat:MODEL with config.apiBaseUrl;"
-            " for anything else, http or a Python file."
-        )
+        advice = unsupported.PREFIXES.get(prefix)
+        hint = f" {advice}" if advice else did_you_mean(prefix, providers) or f" {unsupported.ANY_OTHER}"
         raise PassbarError(f'there is no "{prefix}" provider.{hint}')
     surroundings.secrets.learn([spec.config, spec.env, spec.id])
     return factory(spec, surroundings)

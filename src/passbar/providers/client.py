@@ -126,7 +126,9 @@ class Client:
         if (lane := provider.lane) not in self._limiters:
             provider.warm_up()
             cap = self._settings.max_concurrency
-            if provider.kind == "app":
+            if known := provider.most_in_flight:
+                self._limiters[lane] = Limiter(cap or known, cap or known)
+            elif provider.kind == "app":
                 self._limiters[lane] = Limiter(cap or APP_CONCURRENCY, cap or APP_CONCURRENCY)
             else:
                 self._limiters[lane] = Limiter(MODEL_START, cap or MODEL_CEILING)
@@ -162,6 +164,7 @@ class Client:
         async with self._cap:
             if self.halted and provider.kind != "instant":
                 raise ProviderError(f"not called, because the run was halted: {self.halted}")
+            await provider.get_ready()
             started = time.perf_counter()
             try:
                 async with asyncio.timeout(seconds):

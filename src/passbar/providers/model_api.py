@@ -2,8 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Collection
-from typing import Any, ClassVar
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -15,47 +15,81 @@ from passbar.core.results import Reply, Usage
 from passbar.core.text import parse_json
 from passbar.providers.base import Provider, Request, Surroundings
 from passbar.providers.client import env_number
+from passbar.providers.config_files import FILE_SETTINGS, with_files
 from passbar.providers.errors import Fault, ProviderError
-from passbar.providers.model_facts import facts_about, price, token_rates
+from passbar.providers.model_facts import facts_about, price, retirement_notice, token_rates
+from passbar.providers.tools import reply_format
 from passbar.providers.transport import Response, is_loopback
+from passbar.scripting.templates import render_strings
 
 SAMPLING = ("temperature", "top_p", "top_k")
 # A verdict's reasoning needs more room than the default output limit leaves.
 STRUCTURED_MAX_TOKENS = 2048
 COMMON_SETTINGS = {"apiKey", "apiKeyEnvar", "apiKeyRequired", "apiBaseUrl", "apiHost", "headers", "passthrough"}
 COMMON_SETTINGS |= {"maxRetries", "timeoutMs", "cache", "cost", "inputCost", "outputCost", "showThinking"}
+COMMON_SETTINGS |= {"model", "modelName", "isReasoningModel", "omitDefaults"}
+_TEMPLATED_SETTINGS = ("tools", "response_format", "instructions", "systemInstruction")
+_DEFAULTS_PREFIX = {"aws": "AWS_BEDROCK", "azure": "OPENAI"}
 _OUT_OF_MONEY = re.compile(
     r"insufficient_quota|billing_not_active|credit_balance_exhausted|spend_limit_(reached|exceeded)"
-    r"|PerDay|tokens per day"
+    r"|PerDay|tokens per day|API_KEY_INVALID"
 )
-_EXTRAS_REFUSED = re.compile(r"response_format|json_schema|output_config|structured.output|logprobs", re.IGNORECASE)
+# What we add to a request unasked, with how a host says that it will not take it. Callers can do without each.
+_REFUSALS = {
+    "top_logprobs": re.compile(r"(?i)logprobs"),
+    "schema": re.compile(r"(?i)response_?format|json_?schema|output_?config|structured.output|json mode|text\.format"),
+    "temperature": re.compile(r"(?is)^(?=.*temperature).*(unsupported|not support|deprecated)"),
+    "max_tokens": re.compile(r"(?is)^(?=.*max_tokens).*(unsupported|not support)"),
+}
+
+# Given a call's address, headers and body, the headers to send.
+Signer = Callable[[str, dict[str, str], bytes], Awaitable[dict[str, str]]]
+
+
+class Endpoint(NamedTuple):
+    # The vendor's name in the price list.
+    vendor: str
+    model: str
+    url: str
+    # Settings that the host reads itself, and those that it adds to the API's body.
+    own_settings: Collection[str] = ()
+    body_settings: Collection[str] = ()
 
 
 class ModelApi(Provider):
     kind = "model"
-    # The settings that this API takes, besides the common ones.
+    # The settings that this API takes, besides the common ones, and other spellings of them.
     settings: ClassVar[Collection[str]] = ()
+    aliases: ClassVar[Mapping[str, str]] = {}
+    embeds: ClassVar[bool] = False
 
-    def __init__(self, spec: ProviderSpec, surroundings: Surroundings, vendor: str, model: str, url: str) -> None:
+    def __init__(self, spec: ProviderSpec, surroundings: Surroundings, endpoint: Endpoint) -> None:
         super().__init__(spec, surroundings)
-        if not model:
-            raise PassbarError(f'"{spec.id}" names no model. Write it as {spec.id.rstrip(":")}:MODEL.')
-        if not url.startswith(("http://", "https://")):
-            raise PassbarError(f'the address of {spec.id} must start with http:// or https://, not "{url}".')
-        self.vendor, self.model, self.url = vendor, model, url
-        self.address = url
-        self.facts = facts_about(model)
+        self.endpoint = endpoint
+        self.vendor, self.model, self.url = endpoint[:3]
+        if not self.url.startswith(("http://", "https://")):
+            raise PassbarError(f'the address of {spec.id} must start with http:// or https://, not "{self.url}".')
+        self.address = self.url
+        # A deployment or a profile may have any name, so the suite can say which model is behind it.
+        self._known_as = str(self.config.get("modelName") or self.model)
+        self.facts = facts_about(self._known_as)
+        if self.config.get("isReasoningModel"):
+            self.facts = replace(self.facts, sampling=False, reasons=True, max_tokens=0)
         self.headers = {"content-type": "application/json"}
+        self.signer: Signer | None = None
         self._own_headers = {name.lower(): str(value) for name, value in self.config.get("headers", {}).items()}
-        self._defaults = self._default_settings()
-        self._takes_extras = True
+        self._respelt: dict[bytes, dict[str, Any]] = {}
+        self._own_settings = self._respell(self.config)
+        self._defaults = {} if self.embeds or self.config.get("omitDefaults") else self.default_settings()
+        self._refused: frozenset[str] = frozenset()
         self._review_settings()
 
     @abstractmethod
     def body(self, request: Request, settings: dict[str, Any]) -> dict[str, Any]: ...
 
     @abstractmethod
-    def parse(self, answer: Any, settings: dict[str, Any]) -> Reply: ...
+    def parse(self, answer: Any, shaping: dict[str, Any]) -> Reply:
+        """`shaping` is for `model_reply`."""
 
     @property
     def lane(self) -> str:
@@ -63,9 +97,10 @@ class ModelApi(Provider):
 
     def find_key(self, *variables: str, required: bool = True) -> str | None:
         """The key from the config, else from the variable that it names, else from the first of `variables` set."""
+        has_own = {"authorization", "x-api-key", "api-key", "x-goog-api-key"} & set(self._own_headers)
         if named := self.config.get("apiKeyEnvar"):
             variables, required = (named,), True
-        elif is_loopback(self.config.get("apiBaseUrl", "")) or {"authorization", "x-api-key"} & set(self._own_headers):
+        elif has_own or is_loopback(self.config.get("apiBaseUrl", "")):
             required = False
         key = self.config.get("apiKey") or next(filter(None, map(self.env.get, variables)), None)
         if key:
@@ -75,8 +110,8 @@ class ModelApi(Provider):
             raise PassbarError(f"{self.spec.id} needs a key. Set {variables[0]} in the environment or a .env file.")
         return None
 
-    def _default_settings(self) -> dict[str, Any]:
-        prefix = self.vendor.upper()
+    def default_settings(self) -> dict[str, Any]:
+        prefix = _DEFAULTS_PREFIX.get(self.vendor, self.vendor.upper())
         defaults: dict[str, Any] = {}
         if self.facts.sampling:
             defaults["temperature"] = env_number(self.env, f"{prefix}_TEMPERATURE", 0) or 0
@@ -84,71 +119,127 @@ class ModelApi(Provider):
             defaults["max_tokens"] = limit
         return defaults
 
+    def _respell(self, written: dict[str, Any]) -> dict[str, Any]:
+        settings = {self.aliases.get(name, name): value for name, value in written.items()}
+        if FILE_SETTINGS.isdisjoint(settings):
+            return settings
+        # Kept, so that a file named by every test is read once.
+        if (key := msgspec.json.encode(settings)) not in self._respelt:
+            settings = with_files(settings, self.surroundings.folder)
+            if settings.get("response_format") is not None:
+                settings["response_format"] = reply_format(settings["response_format"])
+            self._respelt[key] = settings
+        return self._respelt[key]
+
     def _review_settings(self) -> None:
-        known = {*self.settings, *COMMON_SETTINGS}
-        for name in self.config:
-            if name in SAMPLING and not self._samples(self.config):
+        known = {*self.settings, *self.endpoint.own_settings, *self.endpoint.body_settings, *COMMON_SETTINGS}
+        for name, value in self._own_settings.items():
+            if name in SAMPLING and value is not None and not self._samples(self._own_settings):
                 self.warnings.append(f"{self.model} does not take {name}, so it is not sent.")
             elif name not in known:
-                match = near_miss(name, known)
+                match = near_miss(name, {*known, *self.aliases})
                 advice = f'Did you mean "{match}"?' if match else "To send it anyway, put it under passthrough."
                 self.warnings.append(f'{self.spec.id} ignores the setting "{name}". {advice}')
+        if notice := retirement_notice(self.vendor, self.model):
+            self.warnings.append(notice)
+        # Building one request shows a tool or a format that cannot be sent, before any call.
+        self.prepare(Request("-", embedding=self.embeds))
 
     def _samples(self, chosen: dict[str, Any]) -> bool:
-        return self.facts.sampling or chosen.get("reasoning_effort") == "none"
+        effort = chosen.get("reasoning")
+        effort = effort.get("effort") if isinstance(effort, dict) else chosen.get("reasoning_effort")
+        return self.facts.sampling or effort == "none"
 
-    def settings_for(self, request: Request) -> dict[str, Any]:
-        chosen = self.config | request.config
-        settings = self._defaults | chosen
-        if request.schema and "max_tokens" in self._defaults and "max_tokens" not in chosen:
-            settings["max_tokens"] = max(settings["max_tokens"], STRUCTURED_MAX_TOKENS)
+    def chosen_settings(self, request: Request) -> dict[str, Any]:
+        """What the suite set, as opposed to our defaults."""
+        return self._own_settings | self._respell(request.config) if request.config else self._own_settings
+
+    def settings_for(self, request: Request, refused: Collection[str] = ()) -> dict[str, Any]:
+        chosen = self.chosen_settings(request)
+        settings = {name: value for name, value in self._defaults.items() if name not in refused} | chosen
+        for name in _TEMPLATED_SETTINGS:
+            if name in settings:
+                settings[name] = render_strings(settings[name], request.vars)
+        if request.schema:
+            # Whoever asks for a schema reads the answer, and reasoning may hold drafts of it.
+            settings["showThinking"] = False
+            if "max_tokens" in settings and "max_tokens" not in chosen:
+                settings["max_tokens"] = max(settings["max_tokens"], STRUCTURED_MAX_TOKENS)
+            if "schema" not in refused:
+                described = {"name": "answer", "schema": request.schema, "strict": True}
+                settings["response_format"] = {"type": "json_schema", "json_schema": described}
+        if request.top_logprobs and not self.facts.reasons and "top_logprobs" not in refused:
+            settings |= {"logprobs": True, "top_logprobs": request.top_logprobs}
         dropped = () if self._samples(chosen) else SAMPLING
         return {name: value for name, value in settings.items() if value is not None and name not in dropped}
 
     def prepare(self, request: Request) -> Any:
-        settings = self.settings_for(request)
-        body = self.body(request, settings) | settings.get("passthrough", {})
+        if request.embedding and not self.embeds:
+            vendor = self.spec.id.partition(":")[0]
+            raise ProviderError(f"{self.spec.id} makes no embeddings. Name a model that does, as {vendor}:embedding:M.")
+        return self._assemble(request, ())
+
+    def _assemble(self, request: Request, refused: Collection[str]) -> Any:
+        settings = self.settings_for(request, refused)
+        try:
+            body = self.body(request, settings)
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise PassbarError(f"a setting or message is not in the form that {self.spec.id} takes: {error}") from None
+        body |= picked(settings, self.endpoint.body_settings) | settings.get("passthrough", {})
         # Prices and the form of the output are in the stored reply, so they belong in its key.
-        shaping = [settings.get(name) for name in ("cost", "inputCost", "outputCost", "showThinking")]
+        shaping = {name: settings.get(name) for name in ("cost", "inputCost", "outputCost", "showThinking")}
+        # A caller that gives a schema reads the text itself, beside its tokens.
+        shaping["parsed"] = not request.schema and settings.get("response_format", {}).get("type") == "json_schema"
         return self.url, body, self._own_headers and without_secrets(self._own_headers), shaping
 
     def warm_up(self) -> None:
         self.surroundings.transport.open()
-        token_rates(self.vendor, self.model)
-
-    async def headers_for(self, url: str, body: bytes) -> dict[str, str]:
-        """The headers of one call. An API that signs requests or refreshes tokens does it here."""
-        return self.headers | self._own_headers
+        if self.vendor:
+            token_rates(self.vendor, self._known_as)
 
     async def send(self, prepared: Any, request: Request) -> Reply:
-        # Some hosts refuse structured output or log-probabilities outright. Callers can do without both.
-        asks_extras = bool(request.schema or request.top_logprobs)
-        if asks_extras and not self._takes_extras:
-            prepared = self.prepare(replace(request, schema=None, top_logprobs=0))
-        url, body = prepared[0], msgspec.json.encode(prepared[1])
-        asked_extras = asks_extras and self._takes_extras
-        response = await self.surroundings.transport.send("POST", url, await self.headers_for(url, body), body)
-        if asked_extras and response.status in (400, 422) and _EXTRAS_REFUSED.search(response.text()):
-            self._takes_extras = False
+        refused = self._refused
+        url, fields, _, shaping = self._assemble(request, refused) if refused else prepared
+        body, headers = msgspec.json.encode(fields), self.headers | self._own_headers
+        if self.signer:
+            headers = await self.signer(url, headers, body)
+        response = await self.surroundings.transport.send("POST", url, headers, body, as_written=bool(self.signer))
+        if response.status in (400, 422) and (unwanted := self._unwanted(response, request, refused)):
+            self._refused |= {unwanted}
             return await self.send(prepared, request)
-        reply = self._read(response, self.settings_for(request))
+        reply = self.read(response, shaping)
         if reply.cut_off and not reply.output:
             raise ProviderError(
                 "the reply was cut off before any text, as when reasoning uses it all. Raise max_tokens."
             )
         return replace(reply, cost=self.cost_of(reply.usage, reply.model)) if reply.cost is None else reply
 
-    def _read(self, response: Response, settings: dict[str, Any]) -> Reply:
+    def _unwanted(self, response: Response, request: Request, refused: frozenset[str]) -> str | None:
+        """The addition of ours that the host objects to, if any."""
+        added = {name for name in ("schema", "top_logprobs") if getattr(request, name)}
+        added |= self._defaults.keys() - self.chosen_settings(request).keys()
+        complaints = (name for name, words in _REFUSALS.items() if words.search(response.text()[:2000]))
+        return next((name for name in complaints if name in added - refused), None)
+
+    def read(self, response: Response, shaping: dict[str, Any]) -> Reply:
         if response.status >= 300:
+            message = response.complaint() + self.advice(response)
             fault = self.fault_of(response)
-            raise ProviderError(response.complaint(), fault, retry_after=response.retry_after(), status=response.status)
+            raise ProviderError(message, fault, retry_after=self.wait_after(response), status=response.status)
         answer = parse_json(response.body)
         if isinstance(answer, dict) and answer.get("error"):
             raise ProviderError(response.complaint(), "transient")
         try:
-            return self.parse(answer, settings)
+            return self.parse(answer, shaping)
         except (KeyError, IndexError, TypeError, AttributeError):
             raise ProviderError(f"the reply is not in the form that this API uses: {response.text()}") from None
+
+    def advice(self, response: Response) -> str:
+        """A sentence to add to the host's complaint, where the remedy is known."""
+        return ""
+
+    def wait_after(self, response: Response) -> float | None:
+        return response.retry_after()
 
     def fault_of(self, response: Response) -> Fault:
         status, advice = response.status, response.headers.get("x-should-retry")
@@ -164,22 +255,21 @@ class ModelApi(Provider):
         if not (usage.input or usage.output):
             return None
         flat = self.config.get("cost")
-        rates: Any = self.config.get("inputCost", flat), self.config.get("outputCost", flat)
+        rates: Any = self.config.get("inputCost", flat), self.config.get("outputCost", 0 if self.embeds else flat)
         if None not in rates:
             return float(usage.input * rates[0] + usage.output * rates[1])
+        if not self.vendor:
+            return None
         known = price(self.vendor, served_model, usage) if served_model else None
-        return price(self.vendor, self.model, usage) if known is None else known
+        return price(self.vendor, self._known_as, usage) if known is None else known
 
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float | None:
-        limit = self.settings_for(Request("")).get("max_tokens", output_tokens)
+        limit = 0 if self.embeds else self.settings_for(Request("")).get("max_tokens", output_tokens)
         return self.cost_of(Usage(input_tokens, min(output_tokens, limit)))
 
 
-def base_url(spec: ProviderSpec, surroundings: Surroundings, variables: Collection[str], default: str) -> str:
-    env = {**surroundings.env, **spec.env}
-    return str(spec.config.get("apiBaseUrl") or next(filter(None, map(env.get, variables)), default)).rstrip("/")
-
-
-def with_thinking(text: str, reasoning: str | None, settings: dict[str, Any]) -> str:
-    """promptfoo puts reasoning before the answer unless `showThinking` is false, and suites rely on it."""
-    return f"Thinking: {reasoning}\n\n{text}" if text and reasoning and settings.get("showThinking", True) else text
+def picked(settings: dict[str, Any], names: Collection[str] | Mapping[str, str]) -> dict[str, Any]:
+    """Those of the settings that are set. A mapping also gives each the API's own name."""
+    if isinstance(names, dict):
+        return {theirs: settings[ours] for ours, theirs in names.items() if ours in settings}
+    return {name: settings[name] for name in names if name in settings}

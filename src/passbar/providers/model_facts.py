@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from passbar.core.results import Usage
 # Some vendors charge more above a context size. None starts below this.
 FLAT_PRICE_TOKENS = 30_000
 _PROBE_TOKENS = 10_000
+RETIREMENT_NOTICE_DAYS = 90
 
 
 class ModelFacts(msgspec.Struct, frozen=True):
@@ -23,16 +25,33 @@ class ModelFacts(msgspec.Struct, frozen=True):
     max_tokens: int = 1024
 
 
+class _FactsFile(msgspec.Struct):
+    model: list[ModelFacts] = []
+    # By vendor, then by the model's exact name.
+    retires: dict[str, dict[str, date]] = {}
+
+
 def facts_about(model: str) -> ModelFacts:
-    files = (home() / "models.toml", Path(__file__).with_name("models.toml"))
-    known = (facts for path in files if path.exists() for facts in _read_facts(path))
-    return next(facts for facts in known if re.search(facts.pattern, model))
+    return next(facts for file in _files() for facts in file.model if re.search(facts.pattern, model))
+
+
+def retirement_notice(vendor: str, model: str) -> str | None:
+    day = next(filter(None, (file.retires.get(vendor, {}).get(model) for file in _files())), None)
+    if day is None or (day - date.today()).days > RETIREMENT_NOTICE_DAYS:
+        return None
+    return f"{model} {'retires' if day > date.today() else 'was due to retire'} on {day}. Choose a newer model."
+
+
+def _files() -> list[_FactsFile]:
+    return [
+        _read_facts(path) for path in (home() / "models.toml", Path(__file__).with_name("models.toml")) if path.exists()
+    ]
 
 
 @cache
-def _read_facts(path: Path) -> list[ModelFacts]:
+def _read_facts(path: Path) -> _FactsFile:
     try:
-        return msgspec.convert(tomllib.loads(read_text(path)).get("model", []), list[ModelFacts])
+        return msgspec.convert(tomllib.loads(read_text(path)), _FactsFile)
     except (ValueError, msgspec.ValidationError) as error:
         raise PassbarError(f"{path}: {error}") from None
 

@@ -97,9 +97,12 @@ class Transport:
         return self._session
 
     async def send(self, method: str, url: str, headers: Mapping[str, str], body: Any, **options: Any) -> Response:
-        """Redirects are followed only within the origin: no other address was configured."""
+        """Redirects are followed only within the origin: no other address was configured.
+
+        With `as_written`, the address is not normalised, which would break a signature. Other options are aiohttp's.
+        """
         for _ in range(MOST_REDIRECTS):
-            response = await self._exchange(method, url, headers, body, options)
+            response = await self._exchange(method, url, headers, body, **options)
             if response.status not in (301, 302, 303, 307, 308) or "location" not in response.headers:
                 return response
             moved = urljoin(url, response.headers["location"])
@@ -113,13 +116,15 @@ class Transport:
         raise ProviderError(f"{origin_of(url)} redirects in a loop")
 
     async def _exchange(
-        self, method: str, url: str, headers: Mapping[str, str], body: Any, options: dict[str, Any]
+        self, method: str, url: str, headers: Mapping[str, str], body: Any, as_written: bool = False, **options: Any
     ) -> Response:
         import aiohttp
+        import yarl
 
         try:
+            address = yarl.URL(url, encoded=as_written)
             async with self.open().request(
-                method, url, headers=headers, data=body, proxy=_proxy_for(url), allow_redirects=False, **options
+                method, address, headers=headers, data=body, proxy=_proxy_for(url), allow_redirects=False, **options
             ) as response:
                 received = bytearray()
                 while chunk := await response.content.readany():
