@@ -144,9 +144,9 @@ def _logprobs(result: dict[str, Any]) -> list[dict[str, Any]]:
         # Google's JSON leaves out a field that is zero.
         return {"token": candidate.get("token", ""), "logprob": candidate.get("logProbability", 0.0)}
 
-    rivals: Any = iter(result.get("topCandidates", ()))
+    rivals = (step.get("candidates", ()) for step in result.get("topCandidates", ()))
     return [
-        token(chosen) | {"top_logprobs": [token(rival) for rival in next(rivals, {}).get("candidates", ())]}
+        token(chosen) | {"top_logprobs": [token(rival) for rival in next(rivals, ())]}
         for chosen in result.get("chosenCandidates", ())
     ]
 
