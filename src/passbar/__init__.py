@@ -1,1 +1,36 @@
-"""Passbar: is this change safe to ship, and can the tests that say so be believed?"""
+"""Passbar: is this change safe to ship, and can the tests that say so be believed?
+
+The command and the pytest plugin import this package, so each name is loaded when it is first used.
+PYTEST_DONT_REWRITE
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["__version__", "a_evaluate", "a_run_suite", "assert_test", "evaluate", "run_suite"]
+
+if TYPE_CHECKING:
+    from passbar.api.assertion import assert_test
+    from passbar.api.batch import a_evaluate, evaluate
+    from passbar.api.suites import a_run_suite, run_suite
+    from passbar.core.version import __version__
+else:
+    _HOMES = {
+        "__version__": "core.version",
+        "assert_test": "api.assertion",
+        "a_evaluate": "api.batch",
+        "run_suite": "api.suites",
+        "a_run_suite": "api.suites",
+    }
+    # `evaluate` is a module that can be called, so the name means the same whatever was imported first.
+    _MODULES = ("evaluate", "metrics", "test_case", "models", "dataset", "errors")
+
+    def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return import_module(f"passbar.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"passbar.{_HOMES[name]}"), name)
+        raise AttributeError(f"module 'passbar' has no attribute '{name}'")
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *_MODULES})

@@ -1,0 +1,1 @@
+"""The Python API: it turns test cases and metrics into cases and checks, and runs them on the engine."""

@@ -1,0 +1,125 @@
+"""Rows of a CSV, xlsx, JSON or JSONL file as the fields of goldens and test cases."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from passbar.core.errors import InputError, Location, Problem, did_you_mean, near_miss
+from passbar.core.files import display_path, read_text
+from passbar.core.tables import read_table
+from passbar.core.text import NOT_JSON, as_text, parse_json
+from passbar.test_case import ToolCall
+
+T = TypeVar("T")
+
+_TEXTS = ("input", "actual_output", "expected_output", "name", "comments", "source_file")
+DELIMITERS = {"context": "|", "retrieval_context": "|", "tools_called": ";", "expected_tools": ";"}
+_TYPED: dict[str, Any] = {"token_cost": float, "input_token_count": int, "output_token_count": int}
+_TYPED |= {"additional_metadata": dict[str, Any], "custom_column_key_values": dict[str, str]}
+FIELDS = (*_TEXTS, *DELIMITERS, *_TYPED)
+
+
+class Layout:
+    """Which column holds each field, from keywords such as `input_col_name` and `context_col_delimiter`."""
+
+    def __init__(self, options: Mapping[str, str | None]) -> None:
+        self.columns: dict[str, str | None] = {name: name for name in FIELDS}
+        self.delimiters = dict(DELIMITERS)
+        # Columns that the caller named, which must therefore be there.
+        self.required = {"input"}
+        known = {f"{name}_{suffix}": name for name in FIELDS for suffix in ("col_name", "key_name")}
+        known |= {f"{name}_col_delimiter": name for name in DELIMITERS}
+        for keyword, value in options.items():
+            if keyword not in known:
+                raise TypeError(f'there is no option "{keyword}".{did_you_mean(keyword, known)}')
+            if keyword.endswith("delimiter"):
+                self.delimiters[known[keyword]] = value or DELIMITERS[known[keyword]]
+            else:
+                self.columns[known[keyword]] = value
+                self.required |= {known[keyword]} if value else set()
+
+    def fields(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        """Columns that are no field are kept, as `custom_column_key_values`."""
+        found: dict[str, Any] = {}
+        for name, column in self.columns.items():
+            value = row.get(column) if column else None
+            # A blank output is still an output.
+            if value is not None and (value != "" or name == "actual_output"):
+                found[name] = self._converted(name, value)
+        if "input" not in found:
+            raise ValueError(f'"{self.columns["input"]}" is empty.')
+        taken = self.columns.values()
+        if rest := {key: as_text(value) for key, value in row.items() if key not in taken and value not in (None, "")}:
+            found["custom_column_key_values"] = rest | found.get("custom_column_key_values", {})
+        return found
+
+    def _converted(self, name: str, value: Any) -> Any:
+        if name in _TEXTS:
+            return as_text(value)
+        if (
+            isinstance(value, str)
+            and value.lstrip()[:1] in ("[", "{")
+            and (parsed := parse_json(value)) is not NOT_JSON
+        ):
+            value = parsed if isinstance(parsed, list) or name in _TYPED else value
+        if name in _TYPED:
+            try:
+                return msgspec.convert(value, _TYPED[name], strict=False)
+            except msgspec.ValidationError as error:
+                raise ValueError(f"{name}: {error}") from None
+        items = (
+            value if isinstance(value, list) else [one.strip() for one in as_text(value).split(self.delimiters[name])]
+        )
+        if name.endswith("context"):
+            return [as_text(item) for item in items if item != ""]
+        return [ToolCall(**item) if isinstance(item, dict) else ToolCall(name=item) for item in items if item != ""]
+
+
+def _json_rows(path: Path) -> Iterator[tuple[Location, str, Any]]:
+    text, file = read_text(path), display_path(path)
+    lines = path.suffix.lower() in (".jsonl", ".ndjson")
+    for number, part in enumerate(text.split("\n") if lines else [text], 1):
+        if lines and not part.strip():
+            continue
+        where = Location(file, number if lines else 0)
+        try:
+            parsed = msgspec.json.decode(part)
+        except (ValueError, RecursionError) as error:
+            raise InputError(Problem(where, str(error))) from None
+        if lines:
+            yield where, "", parsed
+        elif isinstance(parsed, list):
+            yield from ((where, f"item {index}: ", item) for index, item in enumerate(parsed, 1))
+        else:
+            raise InputError(Problem(where, "the file must hold a list of objects."))
+
+
+def read_records(path: Path, layout: Layout, make: Callable[..., T], is_json: bool) -> list[T]:
+    """All of the file or, with every mistake in it reported together, none."""
+    wanted = [column for column in layout.columns.values() if column]
+    if is_json:
+        rows = list(_json_rows(path))
+        present = {key for _, _, row in rows if isinstance(row, dict) for key in row}
+    else:
+        table = read_table(path, wanted, exported=True)
+        rows, present = [(Location(table.file, row.line), "", row.cells) for row in table], set(table.columns)
+    top = Location(display_path(path))
+    problems = [] if rows else [Problem(top, "the file holds no cases.")]
+    for name, column in layout.columns.items():
+        if rows and column and column not in present:
+            others = present - set(wanted)
+            if name in layout.required or near_miss(column, others, cutoff=0.9):
+                problems.append(Problem(top, f'there is no "{column}".{did_you_mean(column, others)}'))
+    records = []
+    for where, item, row in () if problems else rows:
+        try:
+            if not isinstance(row, dict):
+                raise ValueError("expected an object.")
+            records.append(make(**layout.fields(row)))
+        except (TypeError, ValueError) as error:
+            problems.append(Problem(where, f"{item}{error}"))
+    if problems:
+        raise InputError(*problems)
+    return records

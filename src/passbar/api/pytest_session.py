@@ -1,0 +1,123 @@
+"""A pytest session as one stored run, and what its gate does to pytest's exit code."""
+
+import contextlib
+import os
+from typing import Any
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from passbar.api.runs import baseline_side, close_run, held_to, open_run, required_rate
+from passbar.core.errors import PassbarError
+from passbar.core.hashing import digest
+from passbar.core.plan import Plan
+from passbar.core.results import Cell, Gate, Run
+from passbar.core.text import plural
+from passbar.engine.tally import summary_of
+from passbar.reports.figures import interval, percent
+from passbar.store.cells import save_cells
+from passbar.store.database import Store
+from passbar.store.runs import update_run
+
+_decode_cell = msgspec.json.Decoder(Cell).decode
+
+
+class StoredSession:
+    def __init__(self, config: pytest.Config) -> None:
+        option = self._option = config.option
+        self._suite = str(config.rootpath)
+        self._gated = option.passbar_pass_rate is not None or bool(option.passbar_baseline)
+        # Tests may change the working folder.
+        self._outputs = [config.invocation_params.dir / path for path in option.passbar_output]
+        self._filtered = bool(option.keyword or option.markexpr) or any("::" in name for name in config.args)
+        self._run: Run | None = None
+        # For each case and repeat, the test that gave it and its row.
+        self._rows: dict[tuple[str, int], tuple[str, int]] = {}
+        self._hashes: list[str] = []
+        resources = contextlib.ExitStack()
+        config.add_cleanup(resources.close)
+        try:
+            self._pass_rate = required_rate(option.passbar_pass_rate, bool(option.passbar_baseline), os.environ)
+            for path in self._outputs:
+                from passbar.reports.export import writer_for
+
+                writer_for(path)
+            self._store = resources.enter_context(Store.open())
+            self._baseline = resources.enter_context(baseline_side(self._store, option.passbar_baseline, self._suite))
+        except PassbarError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def add(self, test: str, encoded: list[str]) -> None:
+        cells = [self._with_row(test, _decode_cell(one)) for one in encoded]
+        if self._run is None:
+            plan = Plan(
+                targets=[],
+                cases=[replace(cells[0].case, checks=())],
+                repeat=self._option.passbar_repeat,
+                suite=self._suite,
+                description=self._option.passbar_name,
+                folder=self._suite,
+                filtered=self._filtered,
+            )
+            self._run = open_run(plan, self._store)
+        self._run.planned_cells = len(self._rows)
+        with self._store.transaction():
+            save_cells(self._store, self._run.id, cells)
+            update_run(self._store, self._run)
+
+    def _with_row(self, test: str, cell: Cell) -> Cell:
+        # Two tests that share a key, as twin rows of a dataset do, must both be counted.
+        while self._rows.setdefault((cell.case.key, cell.repeat), (test, len(self._rows)))[0] != test:
+            cell.case.key = digest([cell.case.key])[:16]
+        row = self._rows[cell.case.key, cell.repeat][1]
+        self._hashes.append(cell.case.content_hash())
+        cell.case.origin = replace(cell.case.origin, index=row)
+        return replace(cell, row=row)
+
+    def finish(self, session: pytest.Session, other_failures: int) -> None:
+        run, codes = self._run, pytest.ExitCode
+        stopped_early = (
+            bool(session.shouldfail or session.shouldstop) or 0 < (self._option.maxfail or 0) <= session.testsfailed
+        )
+        if run is None:
+            if self._gated and session.exitstatus == codes.OK:
+                session.exitstatus = codes.NO_TESTS_COLLECTED
+            return
+        if session.exitstatus not in (codes.OK, codes.TESTS_FAILED) and not stopped_early:
+            return
+        run.plan_digest = digest(sorted(self._hashes))
+        halted = "pytest stopped at a failure" if stopped_early else None
+        close_run(run, self._store, summary_of(self._store, run), self._pass_rate, halted)
+        comparison = held_to(self._baseline, run, self._store)
+        assert run.gate and run.summary
+        if other_failures and run.gate.passed:
+            run.gate = Gate(False, f"{plural(other_failures, 'test')} failed for a reason other than a metric")
+            update_run(self._store, run)
+        if self._gated or run.summary.mandatory_failures:
+            self._gated = True
+            # With no failed test, a failure is another plugin's, such as a coverage limit.
+            if not run.gate.passed or session.testsfailed:
+                session.exitstatus = codes.OK if run.gate.passed else codes.TESTS_FAILED
+        for path in self._outputs:
+            from passbar.reports.export import export_run
+
+            export_run(self._store, run, path, comparison)
+
+    def describe(self, terminal: Any) -> None:
+        terminal.write_sep("=", "passbar")
+        if (run := self._run) is None:
+            terminal.write_line("No test called assert_test, so there is no run.", yellow=True)
+            return
+        summary = summary_of(self._store, run)
+        rate = summary.columns[0].pass_rate
+        terminal.write_line(f"{summary}" + (f": {percent(rate.value)}, 95% interval {interval(rate)}" if rate else ""))
+        if run.gate and self._gated:
+            passed = run.gate.passed
+            terminal.write_line(
+                f"Gate {'passed' if passed else 'failed'}: {run.gate.reason}.", green=passed, red=not passed
+            )
+        for path in self._outputs if run.complete else ():
+            terminal.write_line(f"Wrote {path}.")
+        state = "Stored" if run.complete else "Stored, incomplete,"
+        terminal.write_line(f"{state} as run {run.id}. See it with `passbar show {run.id}` or `passbar view`.")

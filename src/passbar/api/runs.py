@@ -1,0 +1,66 @@
+"""Stored runs whose outputs came with the test cases, and their gate."""
+
+import contextlib
+import time
+from collections.abc import Iterator, Mapping
+from math import inf
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from passbar.core.errors import PassbarError
+from passbar.core.plan import Plan, Prompt, ProviderSpec, Target
+from passbar.core.results import Run, Summary
+from passbar.engine.gate import decide
+from passbar.engine.run import start_run
+from passbar.providers.client import env_number
+from passbar.store.database import Store
+from passbar.store.runs import update_run
+
+if TYPE_CHECKING:
+    from passbar.comparison.changes import Comparison
+    from passbar.comparison.side import Side
+
+_AS_GIVEN = Prompt("{{ input }}")
+YOUR_APP = Target(ProviderSpec("your app"), _AS_GIVEN)
+
+
+def open_run(plan: Plan, store: Store) -> Run:
+    """`plan` has no targets. Raises PassbarError, before any call, for a judge that cannot work."""
+    # start_run vets each target's provider, and the user's code is none.
+    run = start_run(replace(plan, targets=[Target(ProviderSpec("echo"), _AS_GIVEN)]), store)
+    run.targets = [YOUR_APP]
+    update_run(store, run)
+    return run
+
+
+def required_rate(given: float | None, has_baseline: bool, env: Mapping[str, str]) -> float:
+    rate = env_number(env, "PROMPTFOO_PASS_RATE_THRESHOLD", 0 if has_baseline else 100) if given is None else given
+    if 0 < rate < 1 or not 0 <= rate <= 100:
+        raise PassbarError(f"The pass rate is a percentage from 0 to 100, not {rate:g}. For nine in ten, write 90.")
+    return rate
+
+
+@contextlib.contextmanager
+def baseline_side(store: Store, reference: str | None, suite: str) -> Iterator["Side | None"]:
+    """Opened before the run, so that a wrong name costs no call."""
+    if reference is None:
+        yield None
+        return
+    from passbar.reports.sources import open_baseline
+
+    with open_baseline(store, reference, suite, inf) as side:
+        yield side
+
+
+def close_run(run: Run, store: Store, summary: Summary, pass_rate: float, halted: str | None = None) -> None:
+    run.summary, run.gate, run.finished_at = summary, decide(summary, pass_rate, halted), time.time()
+    update_run(store, run)
+
+
+def held_to(baseline: "Side | None", run: Run, store: Store) -> "Comparison | None":
+    if baseline is None:
+        return None
+    from passbar.comparison.gate import hold_to_baseline
+
+    return hold_to_baseline(store, run, baseline)

@@ -1,0 +1,70 @@
+"""Scoring one test case: the step that `measure`, `assert_test` and `evaluate` share."""
+
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from passbar.api.session import Session, session_for
+from passbar.api.translation import as_case, as_sample
+from passbar.core.plan import Check, Job, Settings
+from passbar.core.results import Cell, Outcome, Score
+from passbar.engine.score import make_cell, score
+from passbar.test_case import AnyTestCase, ConversationalTestCase, LLMTestCase
+
+if TYPE_CHECKING:
+    from passbar.metrics.base_metric import BaseMetric
+
+# A custom metric is given the user's own object, which may hold more than a sample can.
+being_scored: ContextVar[tuple[AnyTestCase, Session] | None] = ContextVar("being_scored", default=None)
+
+
+class Entry:
+    """A test case with the metrics that apply to it. Making one calls nothing."""
+
+    def __init__(
+        self, test_case: AnyTestCase, checks: Sequence[tuple["BaseMetric", Check]], skip_missing: bool = False
+    ) -> None:
+        if not isinstance(test_case, LLMTestCase | ConversationalTestCase):
+            raise TypeError(f"expected an LLMTestCase or a ConversationalTestCase, not a {type(test_case).__name__}.")
+        conversation = isinstance(test_case, ConversationalTestCase)
+        checks = [(metric, check) for metric, check in checks if metric.conversational in (conversation, None)]
+        if not checks:
+            raise ValueError(f"none of the metrics can score a {type(test_case).__name__}.")
+        self.test_case, self.sample = test_case, as_sample(test_case)
+        rows = [(metric, check, metric.missing_from(self.sample)) for metric, check in checks]
+        rows = [row for row in rows if not (skip_missing and row[2])]
+        self.metrics = [metric for metric, _, _ in rows]
+        # For each metric, what it lacks, or "".
+        self.missing = [missing for _, _, missing in rows]
+        self.case = as_case(test_case, self.sample, tuple(check for _, check, _ in rows))
+
+    async def fill(self, session: Session, row: int = 0, repeat: int = 0) -> Cell:
+        being_scored.set((self.test_case, session))
+        pairs = list(zip(self.case.checks, self.missing, strict=True))
+        runnable = replace(self.case, checks=tuple(check for check, missing in pairs if not missing))
+        given = iter(await score(self.sample, runnable, session.runtime, None, repeat))
+        scores = tuple(
+            Score(check.name, Outcome.ERROR, reason=missing, metric=metric.__name__) if missing else next(given)
+            for metric, (check, missing) in zip(self.metrics, pairs, strict=True)
+        )
+        return session.runtime.secrets.redact(make_cell(Job(row, 0, repeat, self.case), self.sample, scores))
+
+
+def checks_of(metrics: Sequence["BaseMetric"] | None, env: Mapping[str, str]) -> list[tuple["BaseMetric", Check]]:
+    from passbar.metrics.base_metric import BaseMetric
+
+    if isinstance(metrics, BaseMetric):
+        raise TypeError("metrics must be a list. Write [metric].")
+    if not (metrics := list(metrics or ())):
+        raise ValueError("there are no metrics, so nothing would be checked.")
+    for metric in metrics:
+        if not isinstance(metric, BaseMetric):
+            raise TypeError(f"each metric must be an instance of BaseMetric, which {metric!r} is not.")
+    return [(metric, metric.as_check(env)) for metric in metrics]
+
+
+async def score_entry(entry: Entry, env: dict[str, str], settings: Settings, repeat: int = 0) -> Cell:
+    async with session_for(env, settings) as session:
+        return await entry.fill(session, repeat=repeat)

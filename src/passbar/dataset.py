@@ -1,0 +1,151 @@
+"""Goldens, which are test cases still waiting for an output, and the datasets that hold them."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from passbar.api.golden_files import FIELDS, Layout, read_records
+from passbar.core.errors import PassbarError
+from passbar.core.text import as_text, json_text
+from passbar.test_case import AnyTestCase, ConversationalTestCase, Exchange, LLMTestCase
+
+__all__ = ["EvaluationDataset", "Golden"]
+
+File = str | Path
+
+
+@dataclass(kw_only=True)
+class Golden(Exchange):
+    additional_metadata: dict[str, Any] | None = None
+    source_file: str | None = None
+    # Its id in a stored dataset.
+    id: str | None = None
+
+    def __post_init__(self) -> None:
+        self._check_types()
+        self._expect(dict, "additional_metadata")
+
+
+def _test_case(source_file: str | None = None, **fields: Any) -> LLMTestCase:
+    return LLMTestCase(**fields)
+
+
+class EvaluationDataset:
+    """The file readers take `FIELD_col_name` or `FIELD_key_name` for any field, and `FIELD_col_delimiter` for lists."""
+
+    def __init__(self, goldens: Iterable[Golden] = (), *, test_cases: Iterable[AnyTestCase] = ()) -> None:
+        self.goldens: list[Golden] = []
+        self.test_cases: list[AnyTestCase] = []
+        # The stored version that was last pulled or pushed, as "dataset://NAME@N".
+        self.reference: str | None = None
+        for golden in goldens:
+            self.add_golden(golden)
+        for test_case in test_cases:
+            self.add_test_case(test_case)
+
+    def __repr__(self) -> str:
+        return f"<dataset of {len(self.goldens)} goldens and {len(self.test_cases)} test cases>"
+
+    def add_golden(self, golden: Golden) -> None:
+        if not isinstance(golden, Golden):
+            raise TypeError(f"expected a Golden, not a {type(golden).__name__}.")
+        self.goldens.append(golden)
+
+    def add_test_case(self, test_case: AnyTestCase) -> None:
+        if not isinstance(test_case, LLMTestCase | ConversationalTestCase):
+            raise TypeError(f"expected a test case, not a {type(test_case).__name__}.")
+        self.test_cases.append(test_case)
+
+    def add_goldens_from_csv_file(self, file_path: File, input_col_name: str = "input", **columns: str | None) -> None:
+        """Also reads TSV and xlsx."""
+        layout = Layout({"input_col_name": input_col_name, **columns})
+        self.goldens += read_records(Path(file_path), layout, Golden, is_json=False)
+
+    def add_goldens_from_json_file(self, file_path: File, input_key_name: str = "input", **keys: str | None) -> None:
+        """Also reads JSONL."""
+        layout = Layout({"input_key_name": input_key_name, **keys})
+        self.goldens += read_records(Path(file_path), layout, Golden, is_json=True)
+
+    add_goldens_from_jsonl_file = add_goldens_from_json_file
+
+    def add_test_cases_from_csv_file(
+        self,
+        file_path: File,
+        input_col_name: str = "input",
+        actual_output_col_name: str = "actual_output",
+        **columns: str | None,
+    ) -> None:
+        layout = Layout({"input_col_name": input_col_name, "actual_output_col_name": actual_output_col_name, **columns})
+        self.test_cases += read_records(Path(file_path), layout, _test_case, is_json=False)
+
+    def add_test_cases_from_json_file(
+        self,
+        file_path: File,
+        input_key_name: str = "input",
+        actual_output_key_name: str = "actual_output",
+        **keys: str | None,
+    ) -> None:
+        layout = Layout({"input_key_name": input_key_name, "actual_output_key_name": actual_output_key_name, **keys})
+        self.test_cases += read_records(Path(file_path), layout, _test_case, is_json=True)
+
+    def save_as(
+        self, file_type: str, directory: File, file_name: str | None = None, include_test_cases: bool = False
+    ) -> str:
+        """Write a json, jsonl, csv or xlsx file, and return its path."""
+        if file_type not in ("json", "jsonl", "csv", "xlsx"):
+            raise ValueError(f'file_type must be json, jsonl, csv or xlsx, not "{file_type}".')
+        records = [*self.goldens, *(self.test_cases if include_test_cases else ())]
+        if not records or not all(isinstance(record, Exchange) for record in records):
+            raise ValueError("a dataset is saved if it has goldens or test cases, and no conversations.")
+        rows = [_saved_fields(record.model_dump()) for record in records]
+        path = Path(directory, f"{file_name or time.strftime('%Y%m%d_%H%M%S')}.{file_type}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if file_type.startswith("json"):
+            lines = map(json_text, rows) if file_type == "jsonl" else [json_text(rows, indent=2)]
+            path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        else:
+            from passbar.core.table_writer import write_table
+
+            columns = [name for name in FIELDS if any(name in row for row in rows)]
+            write_table(path, columns, ([as_text(row.get(name, "")) for name in columns] for row in rows))
+        return str(path)
+
+    def pull(self, alias: str, version: int | None = None, *, input_key_name: str = "input") -> Self:
+        """Replace the goldens with a stored dataset's: NAME for its newest version, or NAME@N."""
+        from passbar.datasets.versions import load_dataset
+
+        stored = load_dataset(alias if version is None else f"{alias}@{version}")
+        layout, goldens = Layout({"input_key_name": input_key_name}), []
+        for case in stored.cases():
+            row = {"name": case.description, "expected_output": case.expected, **case.vars}
+            row |= {"additional_metadata": case.metadata} if case.metadata else {}
+            if input_key_name not in case.vars:
+                raise PassbarError(
+                    f'"{case.title}" in {stored.reference} has no variable "{input_key_name}". '
+                    f"Choose one of {', '.join(case.vars)} with input_key_name."
+                )
+            goldens.append(Golden(**layout.fields(row), id=case.id or None))
+        self.goldens, self.reference = goldens, stored.reference
+        return self
+
+    def push(self, alias: str) -> str:
+        """Merge the goldens into a stored dataset, as its next version. Returns that version's reference."""
+        from passbar.datasets.case import DatasetCase
+        from passbar.datasets.versions import save_cases
+
+        cases = []
+        for golden in self.goldens:
+            fields = golden.model_dump()
+            expected, metadata = fields.pop("expected_output", None), fields.pop("additional_metadata", {})
+            case_id, description = fields.pop("id", ""), fields.pop("name", "")
+            variables = fields.pop("custom_column_key_values", {}) | fields
+            cases.append(DatasetCase(variables, expected, case_id, description, metadata=metadata))
+        self.reference = save_cases(alias, cases).dataset.reference
+        return self.reference
+
+
+def _saved_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    fields = {"additional_metadata": fields.get("metadata"), **fields}
+    return {name: fields[name] for name in FIELDS if fields.get(name) is not None}

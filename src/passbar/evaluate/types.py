@@ -1,0 +1,5 @@
+"""What `evaluate` returns."""
+
+from passbar.api.results import EvaluationResult, MetricData, TestResult
+
+__all__ = ["EvaluationResult", "MetricData", "TestResult"]
