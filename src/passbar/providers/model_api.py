@@ -212,7 +212,7 @@ class ModelApi(Provider):
             raise ProviderError(
                 "the reply was cut off before any text, as when reasoning uses it all. Raise max_tokens."
             )
-        return replace(reply, cost=self.cost_of(reply.usage, reply.model)) if reply.cost is None else reply
+        return replace(reply, cost=self.cost_of(reply.usage, reply.model), latency_ms=response.milliseconds)
 
     def _unwanted(self, response: Response, request: Request, refused: frozenset[str]) -> str | None:
         """The addition of ours that the host objects to, if any."""

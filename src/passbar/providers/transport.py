@@ -25,6 +25,7 @@ class Response(NamedTuple):
     headers: Mapping[str, str]
     body: bytes
     charset: str | None
+    milliseconds: float
 
     def text(self) -> str:
         return self.body.decode(self.charset or "utf-8", "replace")
@@ -121,6 +122,7 @@ class Transport:
         import aiohttp
         import yarl
 
+        started = time.perf_counter()
         try:
             address = yarl.URL(url, encoded=as_written)
             async with self.open().request(
@@ -132,7 +134,8 @@ class Transport:
                     if len(received) > limits.REPLY_BYTES:
                         raise ProviderError(f"the reply is over the limit of {limits.REPLY_BYTES // limits.MB} MB")
                 charset = response.get_encoding() if response.charset else None
-                return Response(response.status, response.headers, bytes(received), charset)
+                milliseconds = round((time.perf_counter() - started) * 1000, 2)
+                return Response(response.status, response.headers, bytes(received), charset, milliseconds)
         except (aiohttp.ClientSSLError, ValueError) as error:
             raise ProviderError(f"could not send to {origin_of(url)}: {error}") from None
         except aiohttp.ClientConnectorError as error:
