@@ -32,7 +32,8 @@ def test_the_sigv4_test_vector(monkeypatch):
 
 
 def test_an_aws_profile_signs_the_path_that_is_sent(cli, server, monkeypatch):
-    profile = "[profile work]\nregion=eu-west-1\naws_access_key_id=AKID1\naws_secret_access_key=s\naws_session_token=canary-5521"
+    profile = "[profile work]\nregion=eu-west-1\naws_access_key_id=AKID1\n"
+"aws_secret_access_key=s\naws_session_token=canary-5521"
     monkeypatch.setenv("AWS_CONFIG_FILE", str(cli.write("aws.ini", profile)))
     server.script(lambda call: Say(body=vendors.converse(call, call.headers["x-amz-security-token"], "stop")))
     row = cli.check("x", ANY, providers=[{"id": CLAUDE, "config": {"profile": "work", "endpoint": server.url}}])

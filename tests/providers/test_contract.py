@@ -18,6 +18,8 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "require
 TOOL = {"type": "function", "function": {"name": "weather", "description": "Looks it up.", "parameters": SCHEMA}}
 PIXELS = base64.b64encode(b"\x89PNG pixels").decode()
 CLAUDE = "us.anthropic.claude-haiku-4-5-20251001-v1:0"
+DEPLOYMENT = "/openai/deployments/dep/chat/completions?api-version=2024-12-01-preview"
+IN_PROJECT = "x-goog-api-key", (("projectId", "p"),)
 PROJECT = "/v1/projects/p/locations/global/publishers"
 
 
@@ -33,17 +35,24 @@ APIS = [
     Api("openai:chat:gpt-5.4-mini", vendors.chat, "/chat/completions"),
     Api("openai:responses:gpt-5.4-mini", vendors.responses, "/responses"),
     Api("togetherai:meta-llama/Llama-3:free", vendors.chat, "/chat/completions"),
-    Api("azure:chat:dep", vendors.chat, "/openai/deployments/dep/chat/completions?api-version=2024-12-01-preview", "api-key"),
+    Api("azure:chat:dep", vendors.chat, DEPLOYMENT, "api-key"),
     Api("azure:dep", vendors.chat, "/openai/v1/chat/completions", "api-key", (("apiVersion", "v1"),)),
     Api("azure:responses:dep", vendors.responses, "/openai/v1/responses", "api-key"),
     Api("anthropic:messages:claude-haiku-4-5", vendors.messages, "/v1/messages", "x-api-key"),
     Api(f"bedrock:{CLAUDE}", vendors.converse, f"/model/{CLAUDE}/converse"),
     Api("google:gemini-3.8-flash", vendors.gemini, "/v1beta/models/gemini-3.8-flash:generateContent", "x-goog-api-key"),
-    Api("vertex:gemini-2.5-pro", vendors.gemini, f"{PROJECT}/google/models/gemini-2.5-pro:generateContent", "x-goog-api-key", (("projectId", "p"),)),
-    Api("vertex:claude-haiku-4-5", vendors.messages, f"{PROJECT}/anthropic/models/claude-haiku-4-5:rawPredict", "x-goog-api-key", (("projectId", "p"),)),
+    Api(
+        "vertex:gemini-2.5-pro", vendors.gemini, f"{PROJECT}/google/models/gemini-2.5-pro:generateContent", *IN_PROJECT
+    ),
+    Api(
+        "vertex:claude-haiku-4-5",
+        vendors.messages,
+        f"{PROJECT}/anthropic/models/claude-haiku-4-5:rawPredict",
+        *IN_PROJECT,
+    ),
     Api("ollama:chat:llama3:8b", vendors.ollama, "/api/chat"),
     Api("ollama:llama3:8b", vendors.ollama, "/api/generate"),
-]  # fmt: skip
+]
 every_api = pytest.mark.parametrize("api", APIS, ids=lambda api: api.id)
 apis_with_tools = pytest.mark.parametrize("api", APIS[:-1], ids=lambda api: api.id)
 

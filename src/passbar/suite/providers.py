@@ -52,6 +52,7 @@ class ProviderLoader:
         self._reader = reader
         self._need_judge = need_judge
         self._loaded: dict[bytes, ProviderSpec] = {}
+        self._prompt_filters: dict[int, list[str]] = {}
         self._files: dict[Path, Any] = {}
         # Every distinct provider, with the first place that names it.
         self.places: list[tuple[ProviderSpec, Location]] = []
@@ -69,6 +70,10 @@ class ProviderLoader:
         if not raw:
             self._reader.problem(where, "the suite has no providers. Add `providers: [echo]` to try it with no model.")
         return specs
+
+    def prompt_filter(self, spec: ProviderSpec) -> list[str] | None:
+        """The provider's `prompts:` list, or None if it takes every prompt."""
+        return self._prompt_filters.get(id(spec))
 
     def one(self, raw: Any, where: Location) -> ProviderSpec:
         raw, where = self._only_entry(raw, where)
@@ -161,10 +166,12 @@ class ProviderLoader:
             with self._reader.at(location(raw, "transform", where)):
                 transform = load_script(entry.transform, self._reader.folder, TRANSFORM)
         env = {name: show(value) for name, value in entry.env.items()}
-        prompts = None if entry.prompts is None else tuple(entry.prompts)
         # Read now, so that editing such a file changes the provider's identity.
         config = self._reader.fill_env(with_files(config, self._reader.folder), where, ("config",))
-        return ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env, prompts=prompts)
+        spec = ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env)
+        if entry.prompts is not None:
+            self._prompt_filters[id(spec)] = [show(name) for name, _ in listed(entry.prompts, where)]
+        return spec
 
 
 def _is_split(raw: Any) -> bool:
