@@ -1,0 +1,121 @@
+"""Checks that expect another form of reply than the prompt asks for: other labels, other keys, or no JSON."""
+
+import re
+
+from passbar.audit.language import CONDITION, NEGATION, is_negated, says
+from passbar.audit.rules import Rules
+from passbar.audit.subject import Subject
+from passbar.core.errors import near_miss
+from passbar.core.findings import Finding
+from passbar.core.results import Outcome
+from passbar.core.text import as_text, quoted
+
+_JSON = re.compile(r"\bJSON\b", re.IGNORECASE)
+_PROSE = re.compile(r"\b(?:in|as|use|write|only) plain (?:text|prose)\b", re.IGNORECASE)
+_KEY_READ = re.compile(
+    r"""(?:JSON\.parse|json\.loads)\(output\)(?:\??\.(?!get\b|length\b)(\w+)\b(?!\()|\[['"](\w+)['"]\])"""
+)
+
+
+def _finding(diagnosis: str, rule: str, fix: str, edit: dict[str, str] | None = None) -> Finding:
+    evidence = says(rule)
+    return Finding(
+        kind="conflicting-format", severity="error", diagnosis=diagnosis, evidence=evidence, fix=fix, edit=edit or {}
+    )
+
+
+async def _label(subject: Subject, rules: Rules) -> Finding | None:
+    probe = subject.probe
+    if not rules.choices or subject.check.negate or len(probe.exact_texts) != 1 or _JSON.search(rules.text):
+        return None
+    (labels, rule), wanted = rules.choices, probe.exact_texts[0].strip()
+    whole_reply = subject.check.type == "equals" or re.search(
+        r"\b(?:only|nothing else|single word|one word)\b", rules.text
+    )
+    if (
+        not whole_reply
+        or len(wanted.split()) > 2
+        or not wanted[0].isalpha()
+        or re.search(rf"\b{re.escape(wanted)}\b", rules.text)
+    ):
+        return None
+    if await probe.first([*labels, rules.text]) is not None or not await probe.passes(probe.exact_texts[0]):
+        return None
+    meant = near_miss(wanted, labels, cutoff=0.6)
+    finding = _finding(
+        f"This check expects {quoted(wanted)}, which is not one of the prompt's labels.",
+        rule,
+        f"Expect {quoted(meant)}." if meant else f"Expect one of {', '.join(labels)}, or add the label to the prompt.",
+        subject.replacing(wanted, meant) if meant else None,
+    )
+    # Models often capitalise a label on their own, so another letter case may be what the target really gives.
+    if (
+        meant
+        and meant.lower() == wanted.lower()
+        and not subject.setting.outputs
+        and not re.search(r"case\b|exactly", rules.text)
+    ):
+        finding.severity = "warning"
+    return finding
+
+
+def _json_or_not(subject: Subject, rules: Rules) -> Finding | None:
+    if subject.check.type != "is-json" or (subject.check.negate and subject.check.value is not None):
+        return None
+    mentions = [(rule.text, match) for rule in rules.sentences for match in _JSON.finditer(rule.text)]
+    if any(CONDITION.search(text) for text, _ in mentions):
+        return None
+    demanding = [text for text, match in mentions if not is_negated(text, match.start())]
+    if subject.check.negate:
+        has_exceptions = any(
+            CONDITION.search(rule.text) and re.search(r"\b(?:reply|respond|say|answer)\b", rule.text)
+            for rule in rules.sentences
+        )
+        if (
+            demanding
+            and not has_exceptions
+            and re.search(r"\b(?:only|always|must|return|respond|reply|output|answer)\b", demanding[0], re.I)
+        ):
+            return _finding(
+                "This check forbids JSON, which the prompt demands.", demanding[0], "Use is-json.", {"type": "is-json"}
+            )
+        return None
+    prose = [rule.text for rule in rules.sentences if _PROSE.search(rule.text) and not CONDITION.search(rule.text)]
+    forbidding = [text for text, _ in mentions if NEGATION.search(text)] + prose
+    if forbidding and not demanding and not _JSON.search(subject.setting.input):
+        return _finding("This check demands JSON, which the prompt rules out.", forbidding[0], "Remove the check.")
+    return None
+
+
+def _key(subject: Subject, rules: Rules) -> Finding | None:
+    probe = subject.probe
+    listing = next(
+        (rule.block for rule in rules.sentences if re.search(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:', rule.text)), None
+    )
+    if not listing or not _JSON.search(rules.text) or subject.check.negate:
+        return None
+    if isinstance(probe.value, dict):
+        needed = list(probe.value if subject.check.type == "equals" else probe.value.get("required", []))
+    else:
+        absence_is_fine = re.search(r"undefined|null|None|!JSON|\bnot\b|\?\?|\|\||\bor\b|!==?", probe.source)
+        needed = [] if absence_is_fine else [a or b for a, b in _KEY_READ.findall(probe.source)]
+    configs = as_text([(target.provider.config, target.prompt.config) for target in subject.setting.plan.targets])
+    known = set(re.findall(r"\w+", f"{rules.text} {subject.setting.input} {configs}"))
+    for key in needed:
+        if not set(re.findall(r"\w+", key)) <= known:
+            meant = near_miss(key, re.findall(r"\w+", listing), cutoff=0.6)
+            fix = (
+                f"Expect {quoted(meant)}."
+                if meant
+                else "Expect one of the prompt's keys, or add this one to the prompt."
+            )
+            return _finding(f"This check needs the key {quoted(key)}, which the prompt never names.", listing, fix)
+    return None
+
+
+async def format_conflict(subject: Subject, rules: Rules) -> Finding | None:
+    if finding := _json_or_not(subject, rules):
+        return finding
+    if any(score.outcome is Outcome.PASS for _, score in subject.stored_scores()):
+        return None
+    return _key(subject, rules) or await _label(subject, rules)

@@ -1,0 +1,188 @@
+"""Length checks that point the opposite way to the prompt's limit, or use another number."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from passbar.audit.filler import sized
+from passbar.audit.language import NEGATION, says
+from passbar.audit.probe import Probe
+from passbar.audit.rules import Limit, Rules, limits_in
+from passbar.audit.subject import Subject
+from passbar.core.findings import Finding
+from passbar.core.text import plural
+
+# Tests often allow some slack, since models count badly. Beyond this, the check no longer tests the rule.
+LOOSEST_SLACK = 1.5
+STRICTEST_MARGIN = 0.8
+_OPPOSITES = {">": "<=", ">=": "<=", "<": ">=", "<=": ">="}
+_NAMES_A_LIMIT = re.compile(r"\b(?:limit|max\w*|min(?:imum)?|cap|at most|at least|length|word count)\b", re.IGNORECASE)
+_MEASURES = {"length", "len", "split", "count", "splitlines", "findall", "match", "sum"}
+
+
+class _Ruler:
+    """Tries a check on replies of chosen sizes, with and without the words that it also looks for."""
+
+    def __init__(self, probe: Probe, unit: str) -> None:
+        self._probe, self._unit = probe, unit
+        words = " ".join(text for text in probe.exact_texts if len(text) > 2)
+        self._openings = ["", words] if words else [""]
+        # A check that counts one kind of bullet is only tried on that kind.
+        markers = tuple(text.lstrip()[:1] for text in probe.texts if text.lstrip()[:1] in "-*•1")
+        self._markers = markers if unit == "bullet" and markers else ("",)
+
+    def _texts(self, count: int) -> Iterator[str]:
+        for opening in self._openings:
+            yield from (text for text in sized(self._unit, count, opening) if text.startswith(self._markers))
+
+    async def any_pass(self, *counts: int) -> int | None:
+        for count in counts:
+            if await self._probe.first(self._texts(count)) is not None:
+                return count
+        return None
+
+    async def flips_between(self, passing: int, failing: int) -> bool:
+        """Whether that difference in size alone decides the verdict, in every form of reply that passes."""
+        verdicts = [
+            (await self._probe.passes(good), await self._probe.passes(bad))
+            for good, bad in islice(zip(self._texts(passing), self._texts(failing), strict=False), 24)
+        ]
+        return sum(verdict == (True, False) for verdict in verdicts) >= 2 and (True, True) not in verdicts
+
+
+def _allowed_sizes(limit: Limit, numbers: list[int]) -> list[int]:
+    """Sizes that keep to the limit. Its very edge is left out, since `>= 150` passes there and is still inverted."""
+    low, high = limit.least or 1, limit.most or (limit.least or 1) * 10
+    if limit.least != limit.most and high - low > 1:
+        low, high = low + (limit.least is not None), high - (limit.most is not None)
+    return sorted(
+        {low, (low + high) // 2, high, *(n + step for n in numbers for step in (-1, 0, 1) if low <= n + step <= high)}
+    )
+
+
+def _flipped(subject: Subject, limit: Limit, too_long: bool) -> dict[str, Any]:
+    check, bound = subject.check, limit.most if too_long else limit.least
+    if check.type == "word-count" and limit.unit == "word":
+        value = {key: size for key, size in (("min", limit.least), ("max", limit.most)) if size}
+        return {"type": check.type} if check.negate else {"value": value}
+    if check.negate:
+        return {"type": check.type}
+    code = check.script.code if check.script else ""
+    comparisons = list(re.finditer(rf"(?<![=<>])([<>]=?)(?=\s*{bound}\b)", code))
+    if len(comparisons) != 1:
+        return {}
+    found = comparisons[0]
+    return {"value": code[: found.start()] + _OPPOSITES[found[1]] + code[found.end() :]}
+
+
+async def _inverted(subject: Subject, limit: Limit, source: str) -> Finding | None:
+    ruler, numbers = _Ruler(subject.probe, limit.unit), subject.probe.sizes
+    allowed = _allowed_sizes(limit, numbers)
+    if await ruler.any_pass(*allowed) is not None:
+        return None
+    near = [number + step for number in numbers for step in (1, 0, -1)]
+    beyond = (
+        [size for size in (limit.most + 1, *near, limit.most * 3, limit.most * 20) if size > limit.most]
+        if limit.most
+        else []
+    )
+    short = [size for size in (limit.least - 1, *near, 1) if 0 < size < limit.least] if limit.least else []
+    passing = await ruler.any_pass(*beyond, *short)
+    if passing is None:
+        return None
+    too_long = passing in beyond
+    return Finding(
+        kind="inverted-limit",
+        severity="error",
+        diagnosis=f"This check passes only replies that break the limit in the {source}.",
+        evidence=f"{says(limit.rule, source)} A reply of {plural(allowed[len(allowed) // 2], limit.unit)} "
+        f"fails the check, and one of {passing:,} passes.",
+        fix=f"Make it pass at {'most ' + str(limit.most) if too_long else 'least ' + str(limit.least)} {limit.unit}s.",
+        edit=_flipped(subject, limit, too_long),
+    )
+
+
+async def _other_number(subject: Subject, limit: Limit, siblings: list[Subject]) -> Finding | None:
+    ruler, upper = _Ruler(subject.probe, limit.unit), limit.most is not None
+    stated = (limit.most if upper else limit.least) or 0
+    outward = 1 if upper else -1
+    if any(
+        abs(size - stated) <= 1
+        for other in siblings
+        for size in other.probe.sizes
+        if size > 1 and (stated > 9 or size == stated)
+    ):
+        return None
+    for number in subject.probe.sizes:
+        edge = number if await ruler.flips_between(number, number + outward) else number - outward
+        if min(number, stated) < 2 or not (edge == number or await ruler.flips_between(edge, number)):
+            continue
+        looseness = edge / stated if upper else stated / edge
+        description = subject.setting.case.description
+        own_limit = str(number) in description + subject.setting.input
+        if looseness >= LOOSEST_SLACK and abs(edge - stated) > 1:
+            sure, effect = not own_limit, "passes replies that break it"
+        elif looseness < STRICTEST_MARGIN and not own_limit:
+            sure, effect = (
+                bool(_NAMES_A_LIMIT.search(description)) or subject.inherited,
+                "fails replies that keep to it",
+            )
+        else:
+            return None
+        between = (edge + stated) // 2
+        return Finding(
+            kind="conflicting-figure",
+            severity="error" if sure else "warning",
+            diagnosis=f"This check's limit of {plural(number, limit.unit)} is not the prompt's {stated:,}, "
+            f"so it {effect}.",
+            evidence=f"{says(limit.rule)} A reply of {plural(between, limit.unit)} "
+            f"{'passes' if looseness > 1 else 'fails'} the check.",
+            fix=f"Use {stated}, or change the prompt.",
+            edit=subject.replacing(str(number), str(stated)),
+        )
+    return None
+
+
+def _measures_size(probe: Probe) -> bool:
+    mentions = probe.mentions
+    measures = probe.check.type == "regex" or mentions.operations & _MEASURES
+    return bool(measures and mentions.numbers) and not {"JSON", "json"} & mentions.names
+
+
+async def size_limit(subject: Subject, rules: Rules, siblings: list[Subject]) -> Finding | None:
+    if not _measures_size(subject.probe):
+        return None
+    description = subject.setting.case.description
+    if not rules.limits:
+        # A deployed app's prompt is not in the suite, but a test's description may quote its limit.
+        described = (
+            limits_in(description) if _NAMES_A_LIMIT.search(description) and not NEGATION.search(description) else []
+        )
+        for limit in described:
+            if {limit.least, limit.most} & set(subject.probe.sizes) and (
+                finding := await _inverted(subject, limit, "test's description")
+            ):
+                return finding
+        return None
+    for unit in dict.fromkeys(limit.unit for limit in rules.limits):
+        limits = [limit for limit in rules.limits if limit.unit == unit]
+        if finding := await _against_limits(subject, limits, siblings):
+            return finding
+    return None
+
+
+async def _against_limits(subject: Subject, limits: list[Limit], siblings: list[Subject]) -> Finding | None:
+    """The prompt's limits in one unit. A floor and a ceiling both hold, but of two ceilings either may be meant."""
+    inverted = [await _inverted(subject, limit, "prompt") for limit in limits]
+    conditional = any(limit.conditional for limit in limits)
+    all_hold = not conditional and len({limit.most is None for limit in limits}) == len(limits)
+    found = next(filter(None, inverted), None) if all_hold or all(inverted) else None
+    for limit in limits if all_hold else ():
+        found = found or await _other_number(subject, limit, siblings)
+    if found and conditional and not subject.inherited:
+        # This case may be the exception, unless it says that it tests the limit.
+        same_number = {size for limit in limits for size in (limit.least, limit.most)} & set(subject.probe.sizes)
+        if not (same_number and _NAMES_A_LIMIT.search(subject.setting.case.description)):
+            found.severity = "warning"
+    return found

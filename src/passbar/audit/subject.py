@@ -1,0 +1,199 @@
+"""A check, with everything around it that the detectors look at."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from passbar.audit.language import keywords
+from passbar.audit.probe import Probe
+from passbar.audit.rules import Rules, rules_of
+from passbar.core.errors import PassbarError
+from passbar.core.findings import Finding
+from passbar.core.plan import Case, Check, Plan, Prompt
+from passbar.core.results import Cell, Score
+from passbar.core.text import as_text, excerpt, parse_json
+from passbar.providers.runtime import Runtime
+from passbar.scripting.templates import map_strings, render_prompt, resolve_variables, variables_of_prompt
+
+# Variables with such names hold the app's own instructions or documents, and not what its user typed.
+_TRUSTED_NAME = re.compile(r"system|polic|instruction|rules|context|knowledge|guideline|facts|^docs?$|^kb$|faq", re.I)
+_SETTING_CHARACTERS = 24
+
+
+def plain_text(prompt: str) -> str:
+    """A chat prompt's contents without the JSON around them, and without its example answers."""
+    messages = parse_json(prompt) if prompt.lstrip().startswith("[") else None
+    if not isinstance(messages, list):
+        return prompt
+    contents: list[str] = []
+    for message in messages:
+        if isinstance(message, dict) and message.get("role") != "assistant":
+            map_strings(message.get("content"), contents.append)
+    return "\n\n".join(contents)
+
+
+@dataclass
+class Setting:
+    """One case: what its prompts demand, what its user says, and what the targets last answered."""
+
+    case: Case
+    plan: Plan
+    cells: list[Cell] = field(default_factory=list)
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        try:
+            return resolve_variables(self.case.vars)
+        except PassbarError:
+            return self.case.vars
+
+    @cached_property
+    def _trusted(self) -> dict[str, Any]:
+        return {name: value for name, value in self.variables.items() if _TRUSTED_NAME.search(name)}
+
+    @cached_property
+    def rule_sets(self) -> list[Rules]:
+        """One for each distinct prompt. The user's words are left out: an order in a ticket is not a rule."""
+        settings = {
+            name: value
+            for name, value in self.variables.items()
+            if len(text := as_text(value)) <= _SETTING_CHARACTERS and (" " not in text or text[0].isdigit())
+        }
+        texts = []
+        for template in dict.fromkeys(target.prompt.template for target in self.plan.targets):
+            try:
+                unused = [
+                    as_text(value) for name, value in self._trusted.items() if name not in variables_of_prompt(template)
+                ]
+                texts.append("\n\n".join([plain_text(render_prompt(template, settings | self._trusted)), *unused]))
+            except PassbarError:
+                texts.append(plain_text(template))
+        return [rules_of(text) for text in texts]
+
+    @cached_property
+    def input(self) -> str:
+        return "\n".join(as_text(value) for name, value in self.variables.items() if name not in self._trusted)
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return keywords(self.input) | keywords(self.case.description)
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        return list(dict.fromkeys(cell.sample.text for cell in self.cells if not cell.sample.error))
+
+    @property
+    def transformed(self) -> bool:
+        return self.case.transform is not None or any(target.provider.transform for target in self.plan.targets)
+
+
+@dataclass
+class Subject:
+    setting: Setting
+    path: str
+    check: Check
+    probe: Probe
+
+    @property
+    def position(self) -> int:
+        return int(self.path.partition(".")[0])
+
+    @property
+    def inherited(self) -> bool:
+        return self.position < self.setting.case.origin.inherited
+
+    @property
+    def decisive(self) -> bool:
+        """Whether its failure alone fails the case. Under a threshold, a check may be one of several ways to pass."""
+        case = self.setting.case
+        return case.threshold is None and ("." not in self.path or case.checks[self.position].threshold is None)
+
+    @property
+    def sees_the_reply(self) -> bool:
+        """Whether it is given the reply that the prompt describes, and not a part or a rewriting of it."""
+        outer = self.setting.case.checks[self.position]
+        return (
+            self.check.transform is None and not self.setting.transformed and (outer is self.check or not outer.negate)
+        )
+
+    def stored_scores(self) -> Iterator[tuple[Cell, Score]]:
+        for cell in self.setting.cells:
+            if "." not in self.path and self.position < len(cell.scores):
+                yield cell, cell.scores[self.position]
+
+    def place(self, finding: Finding) -> Finding:
+        case = self.setting.case
+        place_case(finding, case)
+        where = case.place_of(self.path)
+        finding.file, finding.line, finding.check = where.file, where.line, excerpt(str(self.check), 160)
+        finding.assertion = self.position - (0 if self.inherited else case.origin.inherited)
+        if self.inherited:
+            finding.test, finding.description = None, "defaultTest"
+        if "." in self.path:
+            finding.edit = {}
+        return finding
+
+    def replacing(self, old: str, new: str) -> dict[str, Any]:
+        """The edit that puts `new` for `old` in the check's value, if it is written there in just that way."""
+        written = self.check.script.code if self.check.script else self.check.value
+        whole = re.compile(rf"(?<![\w.]){re.escape(old)}(?!\w|\.\d)")
+        if (
+            isinstance(written, str)
+            and whole.search(written)
+            and (self.check.type == "llm-rubric" or not self.probe.mentions.patterns or re.fullmatch(r"[\w -]+", new))
+        ):
+            changed = whole.sub(lambda _: new, written)
+        else:
+            changed = (
+                map_strings(written, lambda item: new if item == old else item)
+                if isinstance(written, list)
+                else written
+            )
+        return {"value": changed} if changed != written else {}
+
+
+def place_case(finding: Finding, case: Case) -> Finding:
+    finding.test, finding.description, finding.case_keys = case.origin.index, case.title, [case.key]
+    finding.file, finding.line = case.origin.where.file, case.origin.where.line
+    return finding
+
+
+class Subjects:
+    """Makes subjects, with one probe for all checks that behave alike."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._probes: dict[tuple[str, str, str], Probe] = {}
+
+    def of(self, setting: Setting) -> list[Subject]:
+        found = []
+        for path, check in setting.case.walk_checks():
+            if check.children or not check.weight:
+                continue
+            try:
+                probe = Probe(check, setting.case, setting.variables, self._runtime)
+            except PassbarError:
+                continue
+            if not re.search(r"\bcontext\s*[.\[?]|\bvars\b", probe.source):
+                probe = self._probes.setdefault((check.identity, as_text(probe.value), probe.source), probe)
+            found.append(Subject(setting, path, check, probe))
+        return found
+
+
+def rule_finding(kind: str, diagnosis: str, prompt: Prompt, rule: str, evidence: str) -> Finding:
+    """A warning about a rule of the prompt, placed on the rule's line if the prompt is a text file."""
+    start = prompt.template.find(" ".join(rule.split()[:3]))
+    in_own_file = not prompt.where.file.endswith((".yaml", ".yml", ".json"))
+    line = prompt.where.line + (prompt.template.count("\n", 0, max(start, 0)) if in_own_file else 0)
+    fix = "Add a case that fails when this rule is broken, or drop the rule."
+    return Finding(
+        kind=kind,
+        severity="warning",
+        diagnosis=diagnosis,
+        evidence=evidence,
+        fix=fix,
+        file=prompt.where.file,
+        line=line,
+    )
