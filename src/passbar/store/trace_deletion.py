@@ -12,11 +12,15 @@ from pathlib import Path
 
 from peewee import SqliteDatabase, chunked
 
+from passbar.core import limits
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.tables import Cache, Samples, Scores
 from passbar.store.trace_search import rewrite_index
 from passbar.store.trace_tables import SpanLogs, Spans, TraceCacheKeys, TraceFeedback, Traces
 from passbar.store.traces import remove_summaries
+
+# Rewriting a larger file would hold the write lock for longer than exporters keep retrying.
+COMPACTED_BYTES = 256 * limits.MB
 
 
 @cache
@@ -26,8 +30,8 @@ def _hooks() -> list[Callable[[Store, Sequence[str]], None]]:
     return [module.forget_traces for module in modules if hasattr(module, "forget_traces")]
 
 
-def delete_traces(store: Store, ids: Sequence[str], compact: bool = True) -> int:
-    """Returns how many were stored. `compact` rewrites the file, which holds the write lock for as long as it takes."""
+def delete_traces(store: Store, ids: Sequence[str]) -> int:
+    """Returns how many were stored."""
     deleted = 0
     if is_file := isinstance(store.db, SqliteDatabase):
         store.db.execute_sql("PRAGMA secure_delete = on")
@@ -44,11 +48,22 @@ def delete_traces(store: Store, ids: Sequence[str], compact: bool = True) -> int
             store.execute(Samples.delete().where(Samples.id.in_(some)))
     if ids and is_file:
         rewrite_index(store)
-        if compact:
-            # Zeroing misses the stale copies that moving a row between pages leaves behind.
-            store.db.execute_sql("VACUUM")
-        store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_compacted_at_once(store):
+            compact_store(store)
+        else:
+            store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     return deleted
+
+
+def is_compacted_at_once(store: Store) -> bool:
+    return not isinstance(store.db, SqliteDatabase) or Path(store.location).stat().st_size <= COMPACTED_BYTES
+
+
+def compact_store(store: Store) -> None:
+    """Zeroing what is deleted misses the stale copies that moving a row between pages can leave behind."""
+    store.db.execute_sql("VACUUM")
+    if isinstance(store.db, SqliteDatabase):
+        store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def orphan_ids(store: Store, received_before: float) -> list[str]:

@@ -26,15 +26,15 @@ class Undecodable(PassbarError):
 
 
 class TooLarge(PassbarError):
-    def __init__(self) -> None:
-        super().__init__(f"The body is over the limit of {BODY_BYTES // limits.MB} MB. Send smaller batches.")
+    def __init__(self, most: int) -> None:
+        super().__init__(f"The body is over the limit of {most // limits.MB} MB. Send smaller batches.")
 
 
-def decompressed(body: bytes, encoding: str) -> bytes:
+def decompressed(body: bytes, encoding: str, most: int = BODY_BYTES) -> bytes:
     """Stops at the limit, so that a small body cannot unfold into a huge one."""
     if encoding in ("", "identity"):
         return body
-    pieces, room = [], BODY_BYTES
+    pieces, room = [], most
     while body:
         # 47 takes a gzip or a zlib header. A gzip stream may have several members.
         stream = zlib.decompressobj(47)
@@ -43,7 +43,7 @@ def decompressed(body: bytes, encoding: str) -> bytes:
         except zlib.error as error:
             raise Undecodable(f"The body is not {encoding} data: {error}") from None
         if (room := room - len(pieces[-1])) < 0 or len(pieces) > 1000:
-            raise TooLarge
+            raise TooLarge(most)
         if not stream.eof:
             raise Undecodable(f"The {encoding} data is cut off.")
         body = stream.unused_data

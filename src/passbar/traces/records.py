@@ -1,0 +1,249 @@
+"""One record of an imported file as spans and feedback: a plain log row, or Langfuse's, LangSmith's or our export.
+
+Other tools' records become spans in the attributes that those tools send over OTLP, so one reader serves both.
+"""
+
+import re
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from passbar.core.errors import PassbarError
+from passbar.core.hashing import digest
+from passbar.core.text import as_text
+from passbar.core.traces import Feedback, Log, Span, canonical_id
+from passbar.traces import otlp
+from passbar.traces.batch import Batch
+from passbar.traces.conventions import LANGFUSE
+from passbar.traces.feedback import read_feedback
+from passbar.traces.messages import decoded, first, listed, messages_in
+
+Record = dict[str, Any]
+INPUTS = ("user_input", "input", "question", "user_message", "query", "prompt", "request", "messages")
+OUTPUTS = ("final_output", "output", "answer", "response", "completion", "reply", "assistant_message")
+TIMES = ("started_at", "start_time", "timestamp", "created_at", "time", "date")
+COLUMNS = (
+    *INPUTS, *OUTPUTS, *TIMES, "trace_id", "id", "project", "session_id", "conversation_id", "user_id", "model",
+    "input_tokens", "output_tokens", "cost", "latency_ms", "error", "error_message", "feedback", "comment", "context",
+)  # fmt: skip
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[ -]+")
+_NUMERIC_DATE = re.compile(
+    r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4}),?(?: +(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?)?", re.IGNORECASE
+)
+_NO = ("", "false", "0", "no", "none", "null")
+
+
+def _snake_case(record: Record) -> Record:
+    return {_WORD_BREAK.sub("_", name.strip()).lower(): value for name, value in record.items()}
+
+
+def _written_date(text: str) -> datetime:
+    """Dates as spreadsheets rewrite them."""
+    if not (match := _NUMERIC_DATE.fullmatch(text)):
+        raise ValueError
+    one, two, three = int(match[1]), int(match[3]), int(match[4])
+    if len(match[1]) == 4:
+        year, month, day = one, two, three
+    elif match[2] == "." or one > 12 or one == two:
+        year, month, day = three, two, one
+    elif two > 12:
+        year, month, day = three, one, two
+    else:
+        raise PassbarError(f'the date "{text}" may be day or month first. Write it as 2027-01-31.')
+    hour = int(match[5] or 0)
+    hour = hour % 12 + 12 * (match[8].lower() == "pm") if match[8] else hour
+    return datetime(year + 2000 * (year < 100), month, day, hour, int(match[6] or 0), int(match[7] or 0))
+
+
+def _nanoseconds(value: Any) -> int:
+    """A time with no zone is UTC, as it is in both tools' exports."""
+    if value is None:
+        return 0
+    with suppress(ValueError, OverflowError):
+        text = str(value).strip()
+        if re.fullmatch(r"\d{9,19}(\.\d+)?", text):
+            # Seconds, milliseconds, microseconds or nanoseconds: only one of them lands in our times.
+            number = float(text)
+            return next(int(number * scale) for scale in (10**9, 10**6, 10**3, 1) if number * scale < 1e19)
+        try:
+            moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        except ValueError:
+            moment = _written_date(text)
+        if 1970 <= moment.year < 2262:
+            return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1e6) * 1000
+    raise PassbarError("its time cannot be read. Write it as 2027-01-31T14:05:00Z.")
+
+
+def _amount(record: Record, *names: str) -> float | None:
+    if (value := first(record, *names)) is None:
+        return None
+    text = str(value).strip().removeprefix("$")
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)
+    with suppress(ValueError):
+        if 0 <= (number := float(text.replace(",", "" if is_grouped else "."))) < 1e12:
+            return number
+    raise PassbarError(f"its {names[0]} is not a number.")
+
+
+def _span_id(given: Any) -> str:
+    text = as_text(given)
+    return text if re.fullmatch(r"[0-9a-f]{16}", text) else digest(text)[:16]
+
+
+def _span(trace_id: str, ids: tuple[Any, Any], record: Record, error: Any, attributes: Record, project: str) -> Span:
+    start = _nanoseconds(first(record, *TIMES)) or time.time_ns()
+    took = _amount(record, "latency_ms", "duration_ms") or 0
+    return Span(
+        trace_id,
+        _span_id(ids[0]),
+        _span_id(ids[1]) if ids[1] else "",
+        as_text(first(record, "name") or ""),
+        start,
+        _nanoseconds(first(record, "end_time")) or start + int(took * 1e6),
+        None if error is None else as_text(error),
+        {name: value for name, value in attributes.items() if value not in (None, "")},
+        resource={"service.name": project},
+    )
+
+
+def _call_facts(record: Record, model: Any) -> Record:
+    return {
+        "gen_ai.request.model": model,
+        "gen_ai.usage.input_tokens": _amount(record, "input_tokens", "prompt_tokens", "input_usage"),
+        "gen_ai.usage.output_tokens": _amount(record, "output_tokens", "completion_tokens", "output_usage"),
+        "gen_ai.usage.cost": _amount(record, "cost", "total_cost", "calculated_total_cost"),
+    }
+
+
+def _feedback(record: Record) -> Feedback:
+    feedback = read_feedback(record, _nanoseconds(first(record, *TIMES)) / 1e9)
+    source = first(record, "source") or first(decoded(record.get("feedback_source")), "type")
+    # Another tool's judge is not the app's user.
+    return replace(feedback, sentiment=0) if source in ("EVAL", "model", "auto_eval") else feedback
+
+
+def _langfuse_observation(record: Record, project: str) -> Batch:
+    trace_id = canonical_id(as_text(record["trace_id"]))
+    attributes = _call_facts(record, first(record, "provided_model_name", "model")) | {
+        LANGFUSE + "type": as_text(record["type"]).lower(),
+        LANGFUSE + "usage_details": decoded(first(record, "usage_details", "usage")) or None,
+        "langfuse.trace.name": record.get("trace_name"),
+        "session.id": record.get("session_id"),
+        "user.id": record.get("user_id"),
+        **{LANGFUSE + name: record.get(name) for name in ("input", "output", "metadata", "cost_details")},
+    }
+    error = record.get("status_message") or "" if record.get("level") == "ERROR" else None
+    # The older export keeps a trace's own input in another file, whose row becomes this parent.
+    ids = (record["id"], record.get("parent_observation_id") or trace_id)
+    return Batch([_span(trace_id, ids, record, error, attributes, project)])
+
+
+def _langsmith_run(record: Record, project: str) -> Batch:
+    trace_id = canonical_id(as_text(first(record, "trace_id", "parent_run_id", "id")))
+    extra = decoded(record.get("extra"))
+    metadata = first(extra, "metadata")
+    model = first(metadata, "ls_model_name") or first(first(extra, "invocation_params"), "model", "model_name")
+    attributes = _call_facts(record, model) if record["run_type"] in ("llm", "embedding") else {}
+    attributes |= {
+        "langsmith.span.kind": record["run_type"],
+        "input.value": record.get("inputs"),
+        "output.value": record.get("outputs"),
+        # A run's own session_id is its project in LangSmith, not a conversation.
+        "session.id": first(metadata, "thread_id", "session_id", "conversation_id"),
+        "user.id": first(metadata, "user_id"),
+        "metadata": metadata,
+    }
+    error = first(record, "error") or ("" if record.get("status") == "error" else None)
+    batch = Batch([_span(trace_id, (record["id"], record.get("parent_run_id")), record, error, attributes, project)])
+    if isinstance(statistics := decoded(record.get("feedback_stats")), dict):
+        for name, figures in statistics.items():
+            if (mean := first(figures, "avg")) is not None:
+                batch.feedback.append(read_feedback({"trace_id": trace_id, "id": name, "name": name, "value": mean}))
+    for child in listed(record.get("child_runs") or None):
+        batch.add(read_record(child | {"trace_id": trace_id, "parent_run_id": record["id"]}, project))
+    return batch
+
+
+def _row(record: Record, project: str, repeat: int) -> Batch:
+    """A whole exchange in one record. Langfuse's older exports write a trace so too."""
+    given, answer = first(record, *INPUTS), first(record, *OUTPUTS)
+    if answer is None and (chat := messages_in(decoded(record.get("messages")))) and chat[-1].role == "assistant":
+        answer = chat[-1].text
+    # An id of 1 or 2 means something only within its file.
+    own_id = as_text(first(record, "trace_id") or "") or as_text(first(record, "id") or "")
+    is_global = first(record, "trace_id") or len(own_id) >= 16 or record.keys() & {"observations", "bookmarked", "tags"}
+    trace_id = canonical_id(own_id) if own_id and is_global else digest([record, repeat])
+    facts = _call_facts(record, first(record, "model"))
+    is_call = facts["gen_ai.request.model"] or facts["gen_ai.usage.input_tokens"]
+    said = first(record, "error_message", "error")
+    error = None if as_text(said).strip().lower() in _NO else "" if as_text(said).lower() == "true" else said
+    attributes = {
+        "input.value": given,
+        "output.value": answer,
+        "session.id": first(record, "session_id", "conversation_id", "thread_id"),
+        "user.id": first(record, "user_id"),
+        "metadata": first(record, "metadata"),
+        **(facts | {"gen_ai.operation.name": "chat"} if is_call else {}),
+    }
+    project = as_text(first(record, "project") or project)
+    batch = Batch([_span(trace_id, (trace_id, None), record, error, attributes, project)])
+    if (context := first(record, "context", "retrieval_context")) is not None:
+        found = {"gen_ai.operation.name": "retrieval", "gen_ai.retrieval.documents": context}
+        root = batch.spans[0]
+        batch.spans.append(
+            replace(root, id=_span_id("context"), parent_id=root.id, name="context", error=None, attributes=found)
+        )
+    if (opinion := first(record, "feedback", "rating")) is not None:
+        name = "feedback" if first(record, "feedback") is not None else "rating"
+        said = {"trace_id": trace_id, "id": name, "name": name, "value": opinion, "comment": record.get("comment")}
+        batch.feedback.append(read_feedback(said))
+    for nested in (*listed(decoded(record.get("observations"))), *listed(decoded(record.get("scores")))):
+        # A list of traces names its observations and scores by id only.
+        if isinstance(nested, dict):
+            batch.add(read_record(nested | {"traceId": trace_id, "trace_id": trace_id}, project))
+    return batch
+
+
+def _own_export(record: Record) -> Batch:
+    spans = msgspec.convert(record["spans"], list[Span])
+    logs = msgspec.convert(record.get("logs", []), list[Log])
+    feedback = msgspec.convert(record.get("user_feedback", []), list[Feedback])
+    # Ids are the one thing that is stored unmasked, so they are never taken on trust.
+    trace_id = canonical_id(as_text(record["trace_id"]))
+    if any(not 0 <= moment < 2**64 for span in spans for moment in (span.start_ns, span.end_ns)):
+        raise ValueError
+    return Batch(
+        [
+            replace(s, trace_id=trace_id, id=_span_id(s.id), parent_id=s.parent_id and _span_id(s.parent_id))
+            for s in spans
+        ],
+        [replace(log, trace_id=trace_id, span_id=_span_id(log.span_id)) for log in logs],
+        [replace(one, trace_id=trace_id, sentiment=max(-1, min(one.sentiment, 1))) for one in feedback],
+    )
+
+
+def read_record(given: Any, project: str, repeat: int = 0) -> Batch:
+    """`repeat` counts the equal records before this one, which are exchanges of their own."""
+    if not isinstance(given, dict):
+        raise PassbarError("it is not a JSON object.")
+    if given.keys() & {"resourceSpans", "resourceLogs"}:
+        return otlp.from_json_data(given, logs="resourceLogs" in given)
+    record = _snake_case(given)
+    try:
+        if isinstance(record.get("spans"), list):
+            return _own_export(record)
+        if "run_type" in record:
+            return _langsmith_run(record, project)
+        if record.keys() >= {"trace_id", "id", "type", "start_time"}:
+            return _langfuse_observation(record, project)
+        if first(record, *INPUTS, *OUTPUTS) is not None or record.keys() >= {"id", "timestamp", "input"}:
+            return _row(record, project, repeat)
+        if record.keys() & {"trace_id", "run_id"} and record.keys() & {"value", "score", "string_value"}:
+            return Batch(feedback=[_feedback(record)])
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise PassbarError("a field that its kind of record needs is missing, or has the wrong type.") from None
+    raise PassbarError('it has no input or output. Name them "input" and "output".')

@@ -1,0 +1,19 @@
+"""Deleting traces by age."""
+
+import time
+
+from passbar.core.traces import TraceFilter
+from passbar.store.database import Store
+from passbar.store.trace_deletion import delete_traces, orphan_ids
+from passbar.store.trace_queries import trace_ids
+from passbar.traces.settings import read_settings
+
+
+def older_than(store: Store, moment: float) -> list[str]:
+    """Also the ids that only logs or feedback were ever sent for."""
+    return trace_ids(store, TraceFilter(until=moment)) + orphan_ids(store, moment)
+
+
+def apply_retention(store: Store) -> int:
+    days = read_settings(store).retention_days
+    return delete_traces(store, older_than(store, time.time() - days * 86400)) if days else 0

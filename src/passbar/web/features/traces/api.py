@@ -1,0 +1,37 @@
+"""Reading and deleting traces as JSON."""
+
+from typing import Annotated, Any
+
+from litestar.params import FromPath, QueryParameter
+
+from passbar.core.traces import Trace
+from passbar.store.trace_deletion import delete_traces
+from passbar.store.trace_queries import list_traces
+from passbar.traces.export import describe
+from passbar.traces.reading import read_detail
+from passbar.web.features.traces.scope import filter_of, trace_of
+from passbar.web.routing import Request, delete, get, store_of
+
+MOST_LISTED = 1000
+
+
+@get("/api/traces", "read")
+def traces(
+    request: Request,
+    limit: Annotated[int, QueryParameter(ge=1, le=MOST_LISTED)] = 50,
+    offset: Annotated[int, QueryParameter(ge=0, le=10**9)] = 0,
+) -> list[Trace]:
+    return list_traces(store_of(request), filter_of(request), limit, offset)
+
+
+@get("/api/traces/{reference:str}", "read")
+def trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+    return describe(read_detail(store_of(request), trace_of(request, reference).trace_id))
+
+
+@delete("/api/traces/{reference:str}", "edit")
+def delete_trace(request: Request, reference: FromPath[str]) -> dict[str, int]:
+    return {"deleted": delete_traces(store_of(request), [trace_of(request, reference).trace_id])}
+
+
+ROUTES = [traces, trace, delete_trace]
