@@ -71,10 +71,7 @@ def _report(scorer: "Scorer", as_json: bool) -> None:
 @click.option("--cache/--no-cache", default=True, help="Reuse judges' replies.")
 @env_file_option
 @json_option
-@click.pass_context
-def score_command(
-    context: click.Context, config: Path | None, follow: bool, share: float | None, as_json: bool, **options: Any
-) -> None:
+def score_command(config: Path | None, follow: bool, share: float | None, as_json: bool, **options: Any) -> None:
     """Run a suite's checks and judges on stored traces: those under defaultTest, and any that all its tests share."""
     import asyncio
 
@@ -87,7 +84,7 @@ def score_command(
     if options["sample"] if follow else share:
         raise click.UsageError("Choose a random part with --sample N, or with --share PERCENT when following.")
     selection = Selection(grader=options["grader"], env_files=options["env_files"])
-    suite = load_suite(find_suite(config), selection, checks_only=True)
+    suite = load_suite(find_suite(config), selection, start_hooks=False)
     print_suite_notes(suite)
     plan, cap = suite.plan, options["max_concurrency"] or suite.plan.settings.max_concurrency
     plan.settings = replace(plan.settings, cache=plan.settings.cache and options["cache"], max_concurrency=cap)
@@ -111,4 +108,6 @@ def score_command(
         with contextlib.suppress(KeyboardInterrupt):
             finished = asyncio.run(work())
     _report(scorer, as_json)
-    context.exit(EXIT_INTERRUPTED if not finished else EXIT_COULD_NOT_RUN if scorer.first_errors else 0)
+    click.get_current_context().exit(
+        EXIT_INTERRUPTED if not finished else EXIT_COULD_NOT_RUN if scorer.first_errors else 0
+    )

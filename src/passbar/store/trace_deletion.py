@@ -14,6 +14,7 @@ from peewee import SqliteDatabase, chunked
 
 from passbar.core import limits
 from passbar.store.database import KEYS_PER_QUERY, Store
+from passbar.store.label_tables import SubjectSources
 from passbar.store.tables import Cache, Samples, Scores
 from passbar.store.trace_search import rewrite_index
 from passbar.store.trace_tables import SpanLogs, Spans, TraceCacheKeys, TraceFeedback, Traces
@@ -64,6 +65,11 @@ def compact_store(store: Store) -> None:
     store.db.execute_sql("VACUUM")
     if isinstance(store.db, SqliteDatabase):
         store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def reviewed_ids(store: Store) -> set[str]:
+    query = SubjectSources.select(Traces.id).join(Traces, on=Traces.id == SubjectSources.subject)
+    return {key for (key,) in store.rows(query)}
 
 
 def orphan_ids(store: Store, received_before: float) -> list[str]:

@@ -8,7 +8,7 @@ import msgspec
 from peewee import SQL, chunked, fn
 
 from passbar.core.errors import PassbarError
-from passbar.core.results import Score
+from passbar.core.results import Outcome, Score
 from passbar.core.traces import Trace, TraceFilter, canonical_id
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.scores import SCORE_FIELDS, score_from_row
@@ -132,6 +132,10 @@ def find_trace(store: Store, reference: str, projects: tuple[str, ...] | None = 
     return next(read_traces(store, found[0]))
 
 
+def _is_withdrawn(score: Score) -> bool:
+    return score.outcome is Outcome.UNCHECKED and score.reason == "withdrawn"
+
+
 def latest_scores(store: Store, ids: Sequence[str]) -> dict[str, list[Score]]:
     """For each trace, the latest score of each name by each author."""
     latest: dict[str, dict[tuple[str, str], Score]] = {trace_id: {} for trace_id in ids}
@@ -140,7 +144,7 @@ def latest_scores(store: Store, ids: Sequence[str]) -> dict[str, list[Score]]:
         for trace_id, *fields in store.rows(query.order_by(Scores.id)):
             score = score_from_row(fields)
             latest[trace_id][score.name, score.author if score.author_kind == "person" else ""] = score
-    return {trace_id: list(scores.values()) for trace_id, scores in latest.items()}
+    return {trace_id: [one for one in scores.values() if not _is_withdrawn(one)] for trace_id, scores in latest.items()}
 
 
 def project_names(store: Store) -> list[str]:

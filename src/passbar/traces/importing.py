@@ -5,8 +5,9 @@ import gzip
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from msgspec import Struct
 
@@ -41,7 +42,7 @@ def _unwrapped(document: Any) -> list[Any]:
     return document if isinstance(document, list) else [document]
 
 
-def _json_records(stream: IO[bytes], is_lines: bool) -> Iterator[tuple[int, str, Any]]:
+def _json_records(stream: BufferedIOBase, is_lines: bool) -> Iterator[tuple[int, str, Any]]:
     """Each record's line, its place in words where the line does not tell, and the record or why it is unreadable."""
     if not is_lines:
         if len(whole := stream.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
