@@ -75,7 +75,7 @@ def test_equal_columns_pair_first_and_a_swapped_model_is_named(cli, server):
     assert [one["column"] for one in done["regressed"]] == ["openai:chat:new"]
     assert [pair["paired_with"] for pair in done["columns"]] == ["openai:chat:kept", "openai:chat:old"]
     assert {note.split()[0] for note in done["setup"]} == {"Prompt", "Model:", "Columns:"}
-    assert "+ Be brief." in cli("compare").out
+    assert "now: Be brief." in cli("compare").out
 
 
 def test_reordered_prompts_and_new_columns(cli):

@@ -111,7 +111,7 @@ def got_worse(before: Result, after: Result) -> bool:
 
 def classify(before: Result, after: Result) -> Kind | None:
     """For a case that was not edited. None is no change."""
-    if got_worse(before, after):
+    if got_worse(before, after) or (after.failed and before.unchecked == before.total):
         return Kind.REGRESSED
     if after.errors:
         return Kind.ERRORED if after.errors * before.total > before.errors * after.total else None

@@ -13,6 +13,7 @@ from passbar.core.results import Counts, Run
 from passbar.store.database import Store
 from passbar.store.outcomes import differs_between, failed_checks
 
+_STRANGERS = "Cases: the two sides have none in common."
 # A case before and after, and what was edited in it.
 _Twins = tuple[Entry, Entry, tuple[str, ...]]
 
@@ -27,7 +28,9 @@ def compare_changed(store: Store, before: Run, after: Run) -> Comparison:
     """Leaves the cases that did not move in the database, so only `changes` and `setup` describe the whole runs."""
     aligned = all(old == new for old, new in match_columns(columns_of(before), columns_of(after)).pairs)
     moved = [differs_between(before.id, after.id)] if aligned else []
-    return compare(load_side(store, before, *moved), load_side(store, after, *moved))
+    comparison = compare(load_side(store, before, *moved), load_side(store, after, *moved))
+    comparison.setup = [note for note in comparison.setup if note != _STRANGERS]
+    return comparison
 
 
 def find_column(side: Side, reference: str) -> int:
@@ -71,6 +74,8 @@ def compare(before: Side, after: Side, columns: tuple[int, int] | None = None) -
     found.setup += () if columns else pairing_notes(found.columns)
     found.setup += [f"Columns: {after.columns[index].name} is new." for index in new]
     found.setup += [f"Columns: {before.columns[index].name} is gone." for index in dropped if not after.partial]
+    if before.entries and after.entries and not cases.pairs:
+        found.setup.append(_STRANGERS)
     if before.partial and found.changes[Kind.ADDED]:
         found.setup.append(f"Cases: {before.label} covers only part of its suite, so the rest count as added.")
     return found

@@ -21,7 +21,9 @@ def print_closing(
     against_baseline: Comparison | None = None,
     matrix: bool = True,
     written: Sequence[Path] = (),
+    notes: Sequence[str] = (),
 ) -> None:
+    """`notes` are hints, shown just above the gate's line."""
     report = RunReport(terminal, store, run, summary_of(store, run))
     report.heading()
     if run.complete:
@@ -34,9 +36,10 @@ def print_closing(
             report.flaky()
             report.totals()
             print_since_previous(terminal, store, run)
-    if written:
+    if asides := [*notes, *([f"Wrote {', '.join(map(str, written))}."] if written else [])]:
         terminal.line()
-        terminal.line(text(f"Wrote {', '.join(map(str, written))}.", "dim"))
+        for aside in asides:
+            terminal.line(text(aside, "dim"))
     report.verdict()
 
 

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind
 from passbar.comparison.details import Detail, explain
+from passbar.comparison.gate import new_failures
 from passbar.comparison.setup import prompt_edit, prompt_sentence
 from passbar.comparison.side import Result
 from passbar.core.results import Cell, Outcome
@@ -44,9 +45,9 @@ class ComparisonReport:
         edits = {prompt_sentence(p.before, p.after): prompt_edit(p.before, p.after) for p in comparison.columns}
         for note in comparison.setup:
             terminal.line(note, indent=2)
-            for lines, sign, colour in zip(edits.get(note, ()), "-+", ("red", "green"), strict=False):
+            for lines, label, colour in zip(edits.get(note, ()), ("was:", "now:"), ("red", "green"), strict=False):
                 for line in lines[:SHOWN_PROMPT_LINES]:
-                    terminal.line(text(f"{sign} {excerpt(line, 200)}", colour), indent=4)
+                    terminal.line(text(f"{label} {excerpt(line, 200)}", colour), indent=4)
 
     def changes(self, most: int | None = SHOWN_CHANGES, see_all: str = "--all lists them") -> None:
         for kind, changes in self._comparison.changes.items():
@@ -82,8 +83,7 @@ class ComparisonReport:
 
     def figures(self) -> None:
         pairs, terminal = self._comparison.columns, self._terminal
-        measures = {"Cost per 1,000": wording.cost_change, "Median latency": wording.latency_change}
-        measures = {name: show for name, show in measures.items() if any(show(pair) != "-" for pair in pairs)}
+        measures = wording.measures(pairs)
         grid = table("Column", "Before", "After", *measures, right=range(1, 5))
         for pair in pairs:
             rates = wording.passes(pair.before_counts), text(wording.passes(pair.after_counts), "bold")
@@ -100,7 +100,8 @@ class ComparisonReport:
 
     def verdict(self) -> None:
         comparison = self._comparison
-        word = text("Worse: ", "bold red") if comparison.worse else text("No regressions: ", "bold green")
+        calm = "bold yellow" if any(new_failures(comparison)) or comparison.changes[Kind.ERRORED] else "bold green"
+        word = text("Worse: ", "bold red") if comparison.worse else text("No regressions: ", calm)
         self._terminal.line()
         self._terminal.line(word, f"{wording.tally(comparison)}; {wording.remainder(comparison)}.")
 

@@ -24,7 +24,7 @@ MOST_CHARS = 60_000
 SHOWN_ITEMS = 10
 MATRIX_CELLS = 120
 # Markup, and what starts a link, an emoji or a formula. Other punctuation is left alone, to keep the source readable.
-_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]|:(?=\S)|(?<=[wW]{3})\.|^[-+=]|(?<=\d)[.)](?= )")
+_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]|:(?=[^\s\d])|(?<=[wW]{3})\.|^[-+=]|(?<=\d)[.)](?= )")
 _MARKS = {Outcome.PASS: "✅ pass", Outcome.FAIL: "❌ fail", Outcome.ERROR: "⚠️ error", Outcome.UNCHECKED: "unchecked"}
 
 
@@ -78,12 +78,13 @@ def _failure(cell: Cell, column: str) -> str:
 def _comparison_blocks(comparison: Comparison) -> Iterator[str]:
     counts = f"{wording.tally(comparison)}; {wording.remainder(comparison)}."
     yield f"Against {plain(comparison.before.label)}: {counts}"
+    measures = wording.measures(comparison.columns)
     rows = (
         [plain(pair.name), wording.passes(pair.before_counts), wording.passes(pair.after_counts)]
-        + [plain(words, 400) for words in (wording.cost_change(pair), wording.latency_change(pair))]
+        + [plain(show(pair)) for show in measures.values()]
         for pair in comparison.columns
     )
-    yield _table(["Column", "Before", "After", "Cost per 1,000", "Median latency"], rows)
+    yield _table(["Column", "Before", "After", *measures], rows)
     yield "\n".join(f"- {plain(pair.name)}: {plain(wording.significance(pair), 400)}" for pair in comparison.columns)
     if comparison.setup:
         yield "### What changed\n\n" + "\n".join(f"- {plain(note, 300)}" for note in comparison.setup)
@@ -129,7 +130,8 @@ def _run_blocks(store: Store, run: Run, comparison: Comparison | None) -> Iterat
     yield from _comparison_blocks(comparison) if comparison else [_totals(names, summary)]
     if wrong := summary.failed + summary.errors:
         items = [_failure(cell, names[cell.column]) for cell in wrong_cells(store, run, 2 * SHOWN_ITEMS)]
-        yield _section("Not passing", items, wrong, folded=comparison is not None)
+        excusable = comparison is not None and not (summary.mandatory_failures or summary.errors)
+        yield _section("Not passing", items, wrong, folded=excusable)
     if not comparison and (flaky := flaky_results(store, run.id)):
         items = [_item(one.title, [names[one.column], f"{one.passed}/{one.total}"], []) for one in flaky[:SHOWN_ITEMS]]
         yield _section("Flaky", items, len(flaky))

@@ -1,6 +1,6 @@
 """A comparison in plain words, for the terminal, Markdown and the viewer alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os.path import commonprefix
 
 from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind, Shift
@@ -22,7 +22,7 @@ HEADINGS = {
 }
 _COUNTED = {Kind.ERRORED: "now erroring", Kind.RECOVERED: "no longer erroring"}
 _VERDICTS = {
-    "too few": f"too few cases to tell from chance, which takes {FEWEST_CHANGES} that change",
+    "too few": f"too few cases to tell from chance, as at least {FEWEST_CHANGES} must change",
     "unclear": "this could be chance ({p})",
     "better": "better by more than chance ({p})",
     "worse": "worse by more than chance ({p})",
@@ -98,6 +98,12 @@ def _shift(shift: Shift | None, show: Callable[[float], str]) -> str:
     if before == after:
         return after
     return f"{before} → {after}" + (f" ({shift.after / shift.before - 1:+.0%})" if shift.before else "")
+
+
+def measures(pairs: Sequence[ColumnPair]) -> dict[str, Callable[[ColumnPair], str]]:
+    """The headings of cost and latency, with what shows each, for those that any pair knows."""
+    known = {"Cost per 1,000": cost_change} if any(pair.cost for pair in pairs) else {}
+    return {**known, "Median latency": latency_change} if any(pair.latency_ms for pair in pairs) else {**known}
 
 
 def cost_change(pair: ColumnPair) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from peewee import SQL, Table, chunked, fn
+from peewee import Table, chunked
 
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.lists import among
@@ -17,22 +17,19 @@ def _users_of(store: Store, column: str) -> list[Any]:
     return [getattr(Table(name).c, column) for name in having]
 
 
-def _unused(key: Any, users: Sequence[Any]) -> list[Any]:
-    return [~fn.EXISTS(user.source.select(SQL("1")).where(user == key)) for user in users]
-
-
 def release_samples(store: Store, sample_ids: Sequence[str]) -> int:
     """Delete these samples and their scores, unless one was labelled or is still in use. Returns how many stay."""
-    later = Scores.alias()
-    labelled = fn.EXISTS(later.select(SQL("1")).where(later.sample_id == Samples.id, later.path.is_null()))
-    conditions = [~labelled, *_unused(Samples.id, _users_of(store, "sample_id"))]
-    deleted = 0
+    users, kept = _users_of(store, "sample_id"), 0
     with store.transaction():
         for some in chunked(sample_ids, KEYS_PER_QUERY):
-            unused = Samples.select(Samples.id).where(among(store, Samples.id, some), *conditions)
-            store.execute(Scores.delete().where(Scores.sample_id.in_(unused)))
-            deleted += store.execute(Samples.delete().where(Samples.id.in_(unused)))
-    return len(sample_ids) - deleted
+            labels = Scores.select(Scores.sample_id).where(among(store, Scores.sample_id, some), Scores.path.is_null())
+            uses = [user.source.select(user).where(among(store, user, some)) for user in users]
+            needed = {sample_id for query in (labels, *uses) for (sample_id,) in store.rows(query)}
+            unused = [sample_id for sample_id in some if sample_id not in needed]
+            store.execute(Scores.delete().where(among(store, Scores.sample_id, unused)))
+            store.execute(Samples.delete().where(among(store, Samples.id, unused)))
+            kept += len(needed)
+    return kept
 
 
 def delete_runs(store: Store, run_ids: Sequence[str]) -> int:
