@@ -1,3 +1,4 @@
+import json
 import shutil
 from xml.etree import ElementTree
 
@@ -74,3 +75,10 @@ def test_junit_agrees_with_the_gate(cli):
     root = ElementTree.parse(cli.folder / "junit.xml").getroot()
     assert [one[0].tag for one in root.iter("testcase")] == ["failure", "skipped"]
     assert (root.get("failures"), root.get("skipped")) == ("1", "1")
+
+
+def test_a_baseline_file_survives_formatters_and_windows(cli):
+    run_app(cli, ["a", "known"], "-o", FILE, known="no")
+    formatted = json.dumps(json.loads((cli.folder / FILE).read_bytes()), indent=4, sort_keys=True)
+    cli.write(FILE, formatted.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert cli("eval", "--baseline", FILE).code == 0

@@ -25,8 +25,11 @@ def _file(reference: str) -> Path | None:
 
 
 def is_baseline(path: Path) -> bool:
+    """The marker is the first key, or the last once a formatter has sorted them."""
     with path.open("rb") as file:
-        return f'"{MARKER}"'.encode() in file.read(64)
+        start = file.read(64)
+        file.seek(max(path.stat().st_size - 64, 0))
+        return f'"{MARKER}"'.encode() in start + file.read()
 
 
 @contextlib.contextmanager
