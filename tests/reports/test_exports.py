@@ -10,14 +10,15 @@ from support.changing import OK, case, run_app
 from passbar.core.yamlfile import parse_yaml
 
 AWKWARD = [
-    "=SUM(A1)", "a,b;\"c\"\nd", "<script>x()</script> ]]> &amp;", "\x1b[2J\x00\ufffe", "Ωμέγα 日本語 🚲", "1e3", "no",
+    "=SUM(A1)", "a,b;\"c\"\nd", "<script>x()</script> ]]> &amp;", "\x1b[2J\x00\ufffe", "Ωμέγα 日本語 🚲",
+    "1e3", "no", "a: b #c",
     "| a | `b` **c** [d](http://e.test) ![f](g) @team \\| www.h.test", "# one\n\n- two\n</details>\n```", " [] ",
 ]  # fmt: skip
 
 
 @pytest.fixture
 def export(cli):
-    tests = [{"description": text, "vars": {"t": text}, "assert": OK} for text in AWKWARD]
+    tests = [{"description": text, "vars": {"t": text, "small": 1e-7}, "assert": OK} for text in AWKWARD]
     cli.write("tests.json", json.dumps(tests))
     assert cli.eval(tests="file://tests.json").outputs == AWKWARD
 

@@ -1,21 +1,16 @@
-"""A run as CSV, YAML or plain text, each written a row at a time."""
+"""A run as CSV or plain text, each written a row at a time."""
 
 import codecs
 import csv
-import re
 from collections.abc import Iterator
 from itertools import groupby
 from textwrap import indent
-from typing import Any, BinaryIO
-
-import msgspec
-import yaml
+from typing import BinaryIO
 
 from passbar.core.results import Cell, Outcome, Run
 from passbar.core.table_writer import Value, guarded
 from passbar.core.text import as_text, json_text
 from passbar.engine.tally import summary_of
-from passbar.reports.results_json import result_rows, results_document
 from passbar.reports.run_report import run_title, wrong_scores
 from passbar.reports.terminal import printable
 from passbar.store.cells import read_cells, variable_names
@@ -47,31 +42,6 @@ def write_csv(store: Store, run: Run, file: BinaryIO) -> None:
     # Excel needs the byte order mark to read UTF-8. Quoting every text keeps "a;=b" in one cell where ; separates.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows(map(guarded, row) for row in _csv_rows(store, run))
-
-
-class _Dumper(yaml.CSafeDumper):
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        """Also quotes text such as 1e3 and 0o7, which is a number in YAML 1.2, though not in PyYAML's 1.1."""
-        if kind is yaml.ScalarNode and implicit[0] and _NEWER_NUMBER.fullmatch(value):
-            return "tag:yaml.org,2002:float"
-        return super().resolve(kind, value, implicit)
-
-
-_NEWER_NUMBER = re.compile(r"[-+]?(\.\d+|\d+\.?\d*)[eE][-+]?\d+|0o[0-7]+|[-+]?0\d+")
-
-
-def _yaml(value: Any) -> bytes:
-    plain = msgspec.json.decode(msgspec.json.encode(value))
-    return yaml.dump(plain, Dumper=_Dumper, encoding="utf-8", allow_unicode=True, sort_keys=False, width=120)
-
-
-def write_yaml(store: Store, run: Run, file: BinaryIO) -> None:
-    summary = summary_of(store, run)
-    head = _yaml(results_document(store, run, summary))
-    file.write(head.removesuffix(b" []\n") + b"\n" if summary.total else head)
-    for row in result_rows(store, run):
-        # Dumped at its depth in the document, so that the library does the indenting.
-        file.write(_yaml({"results": {"results": [row]}}).split(b"\n", 2)[2])
 
 
 def write_text(store: Store, run: Run, file: BinaryIO) -> None:
