@@ -6,6 +6,9 @@ import pytest
 from support.changing import case, run_app
 from support.command import EXAMPLE
 
+from passbar.store.database import Store
+from passbar.store.runs import find_run, update_run
+
 FILE = "main.baseline.json"
 
 
@@ -82,3 +85,21 @@ def test_a_baseline_file_survives_formatters_and_windows(cli):
     formatted = json.dumps(json.loads((cli.folder / FILE).read_bytes()), indent=4, sort_keys=True)
     cli.write(FILE, formatted.replace("\n", "\r\n").encode("utf-8-sig"))
     assert cli("eval", "--baseline", FILE).code == 0
+
+
+def test_a_resumed_run_is_not_its_own_baseline(cli):
+    run_app(cli, ["a", "b"])
+    run_app(cli, ["a", "b"], a="no", b="error")
+    done = run_app(cli, ["a", "b"], "--resume", "--baseline", "latest", a="no")
+    assert (done.code, 'regressed: "a"' in done.out.splitlines()[-1]) == (100, True)
+
+
+def test_an_unfinished_run_is_no_baseline(cli):
+    run_app(cli, ["a"])
+    run_app(cli, ["a"], a="no")
+    with Store.open() as store:
+        stopped = find_run(store, "latest")
+        stopped.finished_at = stopped.gate = stopped.summary = None
+        update_run(store, stopped)
+    assert "did not finish" in cli("eval", "--baseline", stopped.id).err
+    assert cli("eval", "--baseline", "latest").code == 100

@@ -166,7 +166,7 @@ def _describe_pair(pair: ColumnPair) -> dict[str, Any]:
     }
 
 
-def describe_changes(comparison: Comparison, detailed: int | None = DETAILED_IN_JSON) -> dict[str, Any]:
+def describe_comparison(comparison: Comparison, detailed: int | None = DETAILED_IN_JSON) -> dict[str, Any]:
     def listed(changes: Sequence[Change]) -> list[dict[str, Any]]:
         head = changes[:detailed]
         rest = (Detail(change, None, None, []) for change in changes[len(head) :])
@@ -176,11 +176,11 @@ def describe_changes(comparison: Comparison, detailed: int | None = DETAILED_IN_
         side.stored.run.id if side.stored else side.label for side in (comparison.before, comparison.after)
     )
     changes = {kind.value: listed(changes) for kind, changes in comparison.changes.items()}
-    return {"before": before, "after": after, "setup": comparison.setup, **changes}
-
-
-def describe_comparison(comparison: Comparison, detailed: int | None = DETAILED_IN_JSON) -> dict[str, Any]:
-    return describe_changes(comparison, detailed) | {
+    return {
+        "before": before,
+        "after": after,
+        **changes,
+        "setup": comparison.setup,
         "columns": [_describe_pair(pair) for pair in comparison.columns],
         "unchanged": comparison.unchanged,
         "still_failing": comparison.still_failing,

@@ -97,7 +97,8 @@ def _shift(shift: Shift | None, show: Callable[[float], str]) -> str:
     before, after = show(shift.before), show(shift.after)
     if before == after:
         return after
-    return f"{before} → {after}" + (f" ({shift.after / shift.before - 1:+.0%})" if shift.before else "")
+    change = round(100 * (shift.after / shift.before - 1)) if shift.before else 0
+    return f"{before} → {after}" + (f" ({change:+,}%)" if change else "")
 
 
 def measures(pairs: Sequence[ColumnPair]) -> dict[str, Callable[[ColumnPair], str]]:
