@@ -80,3 +80,9 @@ def test_text_has_every_output_and_no_escape_sequence(export):
 def test_export_prints_json_and_refuses_other_endings(cli, export):
     assert cli("export", "eval", "latest").json == json.loads(export("r.json").read_bytes())
     assert "must end in one of" in cli("export", "-o", "r.doc").err
+
+
+def test_a_failed_transform_shows_what_it_was_given(cli):
+    done = cli.eval("-o", "r.md", tests=[case("prose", options={"transform": "JSON.parse(output)"})])
+    assert (done.outcomes, "output: prose" in done.out) == (["error"], True)
+    assert "output: <code>prose</code>" in (cli.folder / "r.md").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from passbar.core.results import Cell, Outcome, Run, Score, Summary
 from passbar.core.text import excerpt, plural
 from passbar.reports.figures import column_cost, dollars, duration, interval, percent, short_names
 from passbar.reports.terminal import Terminal, table, text
-from passbar.reports.wording import own_reason
+from passbar.reports.wording import outputs, own_reason
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.outcomes import count_cases, flaky_results
@@ -137,8 +137,8 @@ class RunReport:
             terminal.line(text(f"{label}: ", "cyan"), excerpt(score.reason, 600), indent=6)
             if check.judge and check.value and not isinstance(check.value, dict):
                 terminal.line(text(f"rubric: {excerpt(str(check.value), 160)}", "dim"), indent=6)
-        if sample.reply.output is not None:
-            terminal.line(text(f"output: {excerpt(sample.text, 160) or '(empty)'}", "dim"), indent=6)
+        for label, output in outputs(None, cell, 160):
+            terminal.line(text(f"{label}: {output}", "dim"), indent=6)
 
     def totals(self) -> None:
         summary = self._summary

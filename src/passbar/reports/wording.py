@@ -6,8 +6,8 @@ from os.path import commonprefix
 from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind, Shift
 from passbar.comparison.details import Flip
 from passbar.comparison.paired import FEWEST_CHANGES
-from passbar.core.results import Cell, Counts, Outcome
-from passbar.core.text import excerpt, plural
+from passbar.core.results import Cell, Counts, Outcome, Reply
+from passbar.core.text import as_text, excerpt, plural
 from passbar.reports.figures import dollars, duration, percent
 
 HEADINGS = {
@@ -135,12 +135,16 @@ def own_reason(cell: Cell) -> str:
     )
 
 
+def _output(cell: Cell | None) -> str | None:
+    """When a transform failed, what it was given."""
+    reply = cell.sample.reply if cell else Reply()
+    output = reply.untransformed if reply.output is None else reply.output
+    return None if output is None else " ".join(as_text(output).split())
+
+
 def outputs(before: Cell | None, after: Cell | None, width: int) -> list[tuple[str, str]]:
     """Labelled excerpts. Long outputs that begin alike are shown from just before they part."""
-    old, new = (
-        " ".join(cell.sample.text.split()) if cell and cell.sample.reply.output is not None else None
-        for cell in (before, after)
-    )
+    old, new = _output(before), _output(after)
     same = len(commonprefix([old or "", new or ""]))  # noqa: RUF071
     if old and new and old != new and same > width // 2:
         start = old.find(" ", same - width // 4, same) + 1 or same - width // 4
