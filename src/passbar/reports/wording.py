@@ -79,7 +79,7 @@ def significance(pair: ColumnPair) -> str:
         return f"No case has a verdict on both sides.{left_out}"
     span = f"95% interval {_points(test.difference.low)} to {_points(test.difference.high)}"
     if test.verdict == "same":
-        return f"None of {plural(test.cases, 'case')} moved ({span} points).{left_out}"
+        return f"No change in {plural(test.cases, 'case')} ({span} points).{left_out}"
     verdict = _VERDICTS[test.verdict].format(p="p < 0.001" if test.p < 0.001 else f"p = {test.p:.2g}")
     moved = f"{test.worse:,} worse and {test.better:,} better of {plural(test.cases, 'case')}"
     return f"{moved}, {_points(test.difference.value)} points ({span}): {verdict}.{left_out}"
