@@ -12,7 +12,10 @@ from passbar.core.registry import Registry
 from passbar.core.results import Reply, Sample
 from passbar.core.text import as_text
 from passbar.providers.runtime import Runtime
-from passbar.scripting.templates import is_template, render, undefined_in
+from passbar.scripting.templates import fill_data, is_template, render, undefined_in
+
+# Set in a check's config when its value came from a file, whose content is never run as a template.
+VALUE_IS_DATA = "valueIsData"
 
 
 class CheckError(PassbarError):
@@ -48,6 +51,8 @@ class Trial:
         if not is_template(template):
             return template
         variables = {"env": self.runtime.env, **self.sample.vars}
+        if self.check.config.get(VALUE_IS_DATA):
+            return fill_data(template, self.sample.vars)
         for name in undefined_in(template, variables):
             raise CheckError(f'the check uses "{name}", which the test does not define.{did_you_mean(name, variables)}')
         return render(template, variables)
@@ -65,6 +70,20 @@ class Verdict(NamedTuple):
     final: bool = False
 
 
+def graded(trial: Trial, what: str, score: float, default_threshold: float) -> Verdict:
+    """The verdict on a measure that must reach the check's threshold."""
+    threshold = default_threshold if trial.check.threshold is None else trial.check.threshold
+    # Identical texts must reach a threshold of 1, whatever rounding did.
+    passed = score >= threshold - 1e-9
+    side = "reaches" if passed else "is under"
+    return Verdict(passed, f"{what} of {score:.4g} {side} the threshold of {threshold:g}", min(max(score, 0), 1))
+
+
+def vet_share(check: Check) -> None:
+    if not 0 <= (check.threshold or 0) <= 1:
+        raise CheckError(f"{check.type} scores from 0 to 1, so its threshold cannot be {check.threshold:g}.")
+
+
 Run = Callable[[Trial], Verdict | Awaitable[Verdict]]
 AnyRun = TypeVar("AnyRun", bound=Run)
 
@@ -78,6 +97,8 @@ class CheckType:
     vet_check: Callable[[Check], object] | None = None
     needs_value: bool = True
     needs_threshold: bool = False
+    # Whether the call that makes the output should ask for log-probabilities.
+    needs_logprobs: bool = False
     # How many calls it usually makes to a judge. Above 0, it needs one.
     judge_calls: int = 0
     # Its instructions to the judge. They are part of its fingerprint, so rewording them makes validations stale.
@@ -92,7 +113,7 @@ class CheckType:
 
 
 check_types: Registry[CheckType] = Registry(
-    "passbar.checks", ("matching", "scripts", "rubric", "structure", "reply_facts")
+    "passbar.checks", ("matching", "scripts", "rubric", "structure", "reply_facts", "overlap", "refusal", "similarity")
 )
 
 

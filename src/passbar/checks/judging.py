@@ -10,8 +10,6 @@ from passbar.core.hashing import digest
 from passbar.core.results import Reply
 from passbar.core.text import as_text, json_text, quoted
 from passbar.providers.base import Request
-from passbar.providers.defaults import DEFAULT_JUDGES as DEFAULT_JUDGES
-from passbar.providers.defaults import default_judge as default_judge
 from passbar.providers.errors import ProviderError
 
 T = TypeVar("T")
@@ -71,6 +69,13 @@ def _without_thinking(text: str) -> str:
     for block in reversed(list(_THINKING.finditer(outside))):
         text = text[: block.start()] + text[block.end() :]
     return text
+
+
+def own_words(reply: Reply, under_test: str) -> str:
+    """The judge's reply as text, without its drafts or a copy of the text under test."""
+    text, quotation = _without_thinking(as_text(reply.output)), under_test.strip()
+    # A one-word output, such as "Y", is also what a verdict looks like.
+    return (text.replace(quotation, "…") if len(quotation.split()) > 1 else text).strip()
 
 
 def own_answers(reply: Reply, keys: Collection[str], under_test: str) -> list[dict[str, Any]]:

@@ -1,7 +1,12 @@
 """Checks on how the reply came, not on what it says."""
 
-from passbar.checks.base import CheckError, Trial, Verdict, check
+import math
+
+from passbar.checks.base import CheckError, Trial, Verdict, check, graded, vet_share
 from passbar.checks.matching import one_text
+
+# OpenAI reports a very unlikely token as -9999, whose exponential no float holds.
+_LARGEST_EXPONENT = 700
 
 
 def _at_most(trial: Trial, measured: float, shown: str) -> Verdict:
@@ -32,3 +37,23 @@ def finish_reason(trial: Trial) -> Verdict:
     if reason is None:
         raise CheckError("the provider gave no finish reason")
     return Verdict(reason.lower() == one_text(trial.value).lower(), f'the finish reason is "{reason}"')
+
+
+def _perplexity(trial: Trial) -> float:
+    logprobs = [token["logprob"] for token in trial.sample.reply.logprobs]
+    if not logprobs:
+        raise CheckError("the provider gave no log-probabilities. Set logprobs: true in its config, if it has them.")
+    return math.exp(min(-math.fsum(logprobs) / len(logprobs), _LARGEST_EXPONENT))
+
+
+@check("perplexity", needs_value=False, needs_threshold=True, needs_logprobs=True)
+def perplexity(trial: Trial) -> Verdict:
+    """The output's perplexity, from the provider's log-probabilities, is at most `threshold`."""
+    measured = _perplexity(trial)
+    return _at_most(trial, measured, f"perplexity of {measured:.4g}")
+
+
+@check("perplexity-score", needs_value=False, needs_threshold=True, needs_logprobs=True, vet_check=vet_share)
+def perplexity_score(trial: Trial) -> Verdict:
+    """1 / (1 + perplexity), which is at most 0.5, reaches `threshold`."""
+    return graded(trial, "perplexity score", 1 / (1 + _perplexity(trial)), 0)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from passbar.checks.base import CheckError, Trial, Verdict, check
+from passbar.checks.base import CheckError, Trial, Verdict, check, vet_share
 from passbar.checks.judging import FENCE_RULE, Unreadable, ask, chat, fence, object_schema, own_answers
 from passbar.core.results import Reply
 from passbar.core.text import as_text, quoted
@@ -26,7 +26,7 @@ _WORDS = dict.fromkeys(("true", "yes", "y", "pass", "1"), True) | dict.fromkeys(
 )
 
 
-def _rubric_text(value: Any) -> str:
+def rubric_text(value: Any) -> str:
     if not (text := as_text(value).strip()):
         raise CheckError("the rubric is empty.")
     return text
@@ -53,20 +53,21 @@ def read_verdict(answer: dict[str, Any], threshold: float | None) -> Verdict:
     return Verdict(passed, reason, score)
 
 
-@check("llm-rubric", vet=_rubric_text, judge_calls=1, instructions=INSTRUCTIONS)
+def own_verdict(reply: Reply, under_test: str, threshold: float | None) -> Verdict:
+    *earlier, last = [read_verdict(answer, threshold) for answer in own_answers(reply, ("pass", "score"), under_test)]
+    if last.passed and not all(verdict.passed for verdict in earlier):
+        raise Unreadable("it holds verdicts that disagree")
+    return last
+
+
+@check("llm-rubric", vet=rubric_text, vet_check=vet_share, judge_calls=1, instructions=INSTRUCTIONS)
 async def llm_rubric(trial: Trial) -> Verdict:
     """A judge finds that the output meets the rubric in the value. With `threshold`, its score must also reach that."""
-    rubric, custom = _rubric_text(trial.value), trial.check.judge_prompt
+    rubric, custom = rubric_text(trial.value), trial.check.judge_prompt
     if custom:
         prompt = render_prompt(custom, trial.sample.vars | {"output": trial.text, "rubric": trial.value})
     else:
         prompt = chat(INSTRUCTIONS, f"Rubric:\n{rubric}\n\nOutput to check:\n{fence('output', trial.text)}")
-
-    def read(reply: Reply) -> Verdict:
-        answers = own_answers(reply, ("pass", "score"), trial.text)
-        *earlier, last = [read_verdict(answer, trial.check.threshold) for answer in answers]
-        if last.passed and not all(verdict.passed for verdict in earlier):
-            raise Unreadable("it holds verdicts that disagree")
-        return last
-
-    return await ask(trial, prompt, None if custom else SCHEMA, read)
+    return await ask(
+        trial, prompt, None if custom else SCHEMA, lambda reply: own_verdict(reply, trial.text, trial.check.threshold)
+    )

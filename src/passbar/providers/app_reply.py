@@ -26,6 +26,7 @@ class _Returned(msgspec.Struct, rename="camel"):
     finish_reason: str | None = None
     is_refusal: bool | None = None
     log_probs: list[float] | None = None
+    session_id: str | int | None = None
     metadata: dict[str, Any] | None = None
 
 
@@ -51,5 +52,5 @@ def reply_from(returned: Any) -> Reply:
         finish_reason=fields.finish_reason,
         refused=bool(fields.is_refusal),
         logprobs=[{"logprob": logprob} for logprob in fields.log_probs or ()],
-        metadata=fields.metadata or {},
+        metadata=(fields.metadata or {}) | ({"sessionId": str(fields.session_id)} if fields.session_id else {}),
     )

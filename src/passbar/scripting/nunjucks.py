@@ -11,7 +11,7 @@ from jinja2 import ChainableUndefined, TemplateSyntaxError, Undefined, meta, nod
 from jinja2.parser import Parser
 from jinja2.runtime import LoopContext
 from jinja2.sandbox import SandboxedEnvironment, safe_range
-from jinja2.utils import Cycler, Namespace
+from jinja2.utils import Cycler, Joiner, Namespace
 from jinja2.visitor import NodeTransformer
 
 from passbar.core import limits
@@ -94,6 +94,26 @@ def _through(name: str, node: nodes.Expr, *arguments: nodes.Expr) -> nodes.Filte
 
 
 class _Parser(Parser):
+    def parse_statement(self) -> nodes.Node | list[nodes.Node]:
+        return self._parse_switch() if self.stream.skip_if("name:switch") else super().parse_statement()
+
+    def _parse_switch(self) -> list[nodes.Node]:
+        """As a chain of ifs. A case with no body shares the next one's."""
+        subject, ends = self.parse_expression(), ("name:case", "name:default", "name:endswitch")
+        chain: list[nodes.Node] = []
+        otherwise = chain
+        test: nodes.Expr | None = None
+        self.parse_statements(ends)
+        while (tag := next(self.stream)).value == "case":
+            matches = _through("_compare", copy.deepcopy(subject), nodes.Const("eq="), self.parse_expression())
+            test = nodes.Or(test, matches, lineno=tag.lineno) if test else matches
+            if body := self.parse_statements(ends):
+                otherwise.append(branch := nodes.If(test, body, [], [], lineno=tag.lineno))
+                otherwise, test = branch.else_, None
+        if tag.value == "default":
+            otherwise += self.parse_statements(ends[2:], drop_needle=True)
+        return chain
+
     def parse_compare(self) -> nodes.Expr:
         """Adds === and !==, which reach here as == or != and then =."""
         left, stream = self.parse_math1(), self.stream
@@ -123,6 +143,8 @@ class _AsNunjucks(NodeTransformer):
             raise TemplateError(f'the template uses a filter "{node.name}" that does not exist.{hint}', node.lineno)
         if isinstance(node, nodes.Include | nodes.Import | nodes.FromImport | nodes.Extends):
             raise TemplateError("a template cannot include another. Put the file in a file:// variable.", node.lineno)
+        if isinstance(node, nodes.Pair) and isinstance(node.key, nodes.Name):
+            node.key = nodes.Const(node.key.name)
         self.generic_visit(node)
         if isinstance(node, nodes.If | nodes.CondExpr):
             node.test = _through("_truth", node.test)  # type: ignore[arg-type]
@@ -168,7 +190,11 @@ def _respelled(tag: re.Match[str]) -> str:
 def _listed(run: Callable[..., Iterator[Any]]) -> Callable[..., list[Any]]:
     """Jinja2's lazy filters give lists in Nunjucks, which can be printed, measured and indexed."""
 
+    sized = run.__name__.endswith(("batch", "slice"))
+
     def listed(*args: Any, **kwargs: Any) -> list[Any]:
+        # `batch` and `slice` make as many items as their number says.
+        _budget.spend(sum(abs(size) for size in (*args, *kwargs.values()) if sized and isinstance(size, int)), 0)
         return list(run(*args, **kwargs))
 
     listed.__dict__.update(run.__dict__)
@@ -179,6 +205,7 @@ _environment = _Nunjucks(
     undefined=ChainableUndefined, finalize=lambda value: _counted(show(value)), keep_trailing_newline=True
 )
 _environment.globals.pop("lipsum")
+_environment.globals["joiner"] = lambda separator=",": Joiner(separator)
 _environment.globals.update(null=None, _regex=js_values.Regex, range=lambda *ends: list(safe_range(*map(int, ends))))
 _environment.tests.update(
     null=lambda value: value is None,

@@ -23,9 +23,7 @@ from passbar.scripting.js_values import (
 )
 from passbar.scripting.templates import HELD_TEXT, show
 
-_HTML_ESCAPES = str.maketrans(
-    {"&": "&amp;", '"': "&quot;", "'": "&#39;", "<": "&lt;", ">": "&gt;", "`": "&#96;", "\\": "&#92;"}
-)
+_HTML_ESCAPES = str.maketrans({"&": "&amp;", '"': "&quot;", "'": "&#39;", "<": "&lt;", ">": "&gt;", "\\": "&#92;"})
 _URL_SAFE = "!'()*"
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from passbar.checks.base import CheckType, check_types, suite_types
+from passbar.checks.base import VALUE_IS_DATA, CheckType, check_types, suite_types
 from passbar.checks.unsupported import why_unsupported
 from passbar.core.errors import Location, PassbarError, did_you_mean
 from passbar.core.files import is_file_reference, read_text
@@ -13,7 +13,7 @@ from passbar.core.text import as_text
 from passbar.core.yamlfile import location
 from passbar.engine.score import CHECK_SET
 from passbar.scripting.host import ASSERTION, TRANSFORM, is_script_file, load_script, require_runtime
-from passbar.scripting.templates import map_strings, variables_of, variables_of_prompt
+from passbar.scripting.templates import is_template, map_strings, variables_of, variables_of_prompt
 from passbar.suite.format import AssertionEntry, OptionsEntry
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader, listed
@@ -74,10 +74,15 @@ class AssertionLoader:
             fields["judge"] = self._providers.judge(grader, where)
             fields["judge_prompt"] = self._judge_prompt(entry.rubric_prompt or options.rubric_prompt)
         script, value = self._script_or_value(name, entry.value)
+        has_tags = is_template(as_text(value))
+        is_data = has_tags and any(is_file_reference(item) for item, _ in listed(entry.value, where))
+        if is_data:
+            fields["config"] = fields["config"] | {VALUE_IS_DATA: True}
         check = Check(name, value, script=script, **fields)
         read = self.variables[check.identity] = set()
-        map_strings(value, lambda text: read.update(variables_of(text)))
-        if kind.vet and value is not None and not read:
+        if has_tags and not is_data:
+            map_strings(value, lambda text: read.update(variables_of(text)))
+        if kind.vet and value is not None and not (read or is_data):
             kind.vet(value)
         return check
 

@@ -30,10 +30,9 @@ function forceCommonJs(file) {
 }
 
 async function importFile(file) {
-  if (isTypeScript(file)) {
-    teachTypeScript();
-    if (typescript().compile(file).format === 'commonjs') return { default: require(file) };
-  }
+  // The hooks cost a thread, so plain JavaScript gets them only if it names TypeScript or fails without them.
+  if (isTypeScript(file) || /\.[cm]?ts['"]/.test(fs.readFileSync(file, 'utf8'))) teachTypeScript();
+  if (isTypeScript(file) && typescript().compile(file).format === 'commonjs') return { default: require(file) };
   const url = pathToFileURL(file).href;
   try {
     return await import(url);
@@ -41,8 +40,7 @@ async function importFile(file) {
     if (/(module|exports|require) is not defined in ES module/.test(error?.message) && file.endsWith('.js')) {
       return { default: forceCommonJs(file) };
     }
-    // The hooks cost a thread, so plain JavaScript gets them only if it turns out to import TypeScript.
-    if (knowsTypeScript || !/^ERR_(UNKNOWN_FILE_EXTENSION|MODULE_NOT_FOUND|IMPORT_A)/.test(error?.code)) throw error;
+    if (knowsTypeScript || error?.code !== 'ERR_MODULE_NOT_FOUND') throw error;
     teachTypeScript();
     return import(`${url}?again`);
   }
