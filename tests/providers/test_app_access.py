@@ -113,11 +113,12 @@ def test_a_session_comes_back_with_the_reply_and_carries_a_conversation(server, 
 
 def test_a_prompt_cannot_break_out_of_a_raw_request(cli, server):
     head = f"PUT /chat?v=1 HTTP/1.1\nHost: {server.url[7:]}\nContent-Length: 3\nContent-Type: application/json"
-    cli.write("request.txt", (head + '\n\n{"q": "{{ prompt }}"}\n').replace("\n", "\r\n"))
+    cli.write("request.txt", (head + '\nX-Auth-Token: canary-5521\n\n{"q": "{{ prompt }}"}\n').replace("\n", "\r\n"))
     cli.check(AWKWARD, ANY, providers=[{"id": "http", "config": {"request": "file://request.txt"}}])
     [call] = server.calls
     assert (call.method, call.path, call.json) == ("PUT", "/chat?v=1", {"q": AWKWARD})
     assert "x-admin" not in call.headers
+    assert (call.headers["x-auth-token"], b"canary-5521" in cli.stored_bytes()) == ("canary-5521", False)
 
 
 @pytest.mark.parametrize(

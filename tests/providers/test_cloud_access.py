@@ -32,8 +32,8 @@ def test_the_sigv4_test_vector(monkeypatch):
 
 
 def test_an_aws_profile_signs_the_path_that_is_sent(cli, server, monkeypatch):
-    profile = "[profile work]\nregion=eu-west-1\naws_access_key_id=AKID1\n"
-"aws_secret_access_key=s\naws_session_token=canary-5521"
+    profile = "[profile work]\nregion=eu-west-1\n"
+    profile += "aws_access_key_id=AKID1\naws_secret_access_key=s\naws_session_token=canary-5521"
     monkeypatch.setenv("AWS_CONFIG_FILE", str(cli.write("aws.ini", profile)))
     server.script(lambda call: Say(body=vendors.converse(call, call.headers["x-amz-security-token"], "stop")))
     row = cli.check("x", ANY, providers=[{"id": CLAUDE, "config": {"profile": "work", "endpoint": server.url}}])
@@ -123,8 +123,8 @@ def test_a_prompt_that_a_filter_blocks_is_a_refusal(cli, server):
     google = {"id": "google:m", "config": {"apiBaseUrl": server.url}}
     filtered = Say(status=400, body={"error": {"code": "content_filter", "message": "Filtered."}})
     server.script(lambda call: filtered if call.model else Say(body={"promptFeedback": {"blockReason": "SAFETY"}}))
-    done = cli.eval(providers=["openai:m", google], tests=[{"vars": {"t": "x"}, "assert": [{"type": "is-refusal"}]}])
-    assert done.outcomes == ["pass", "pass"]
+    done = cli.eval(providers=["openai:m", google], tests=[{"vars": {"t": "x"}, "assert": [ANY]}])
+    assert [row["response"]["isRefusal"] for row in done.rows] == [True, True]
 
 
 def test_gemini_is_left_alone_for_as_long_as_its_error_body_asks(cli, server):

@@ -62,10 +62,10 @@ def serve(server):
     """Has the server answer as an API does, and gives a provider that calls it."""
     objections = []
 
-    def start(api, text="fine", stop="stop", **config):
+    def start(api, text="fine", ending="stop", **config):
         def answer(call):
             try:
-                return Say(body=api.vendor(call, text, stop))
+                return Say(body=api.vendor(call, text, ending))
             except Exception as error:
                 objections.append(error)
                 return Say(status=400)
@@ -110,9 +110,7 @@ def test_tools_from_a_file_and_a_conversation_that_used_them(cli, server, serve,
     ]
     choice = {"type": "function", "function": {"name": "weather"}}
     provider = serve(api, None, "tool_calls", tools="file://tools.yaml", tool_choice=choice)
-    row = cli.check(
-        "Oslo?", {"type": "is-valid-openai-tools-call"}, providers=[provider], prompts=[json.dumps(conversation)]
-    )
+    row = cli.check("Oslo?", ANY, providers=[provider], prompts=[json.dumps(conversation)])
     [called] = row["response"]["output"]
     assert (called["function"]["name"], json.loads(called["function"]["arguments"])) == ("weather", vendors.ARGUMENTS)
     assert (row["outcome"], row["response"]["finishReason"]) == ("pass", "tool_calls")
@@ -140,9 +138,9 @@ def test_a_judge_is_given_a_schema_and_its_reasoning_is_not_its_verdict(cli, ser
 
 @every_api
 def test_a_reply_that_was_cut_off_or_filtered_says_so(cli, serve, api):
-    assert cli.check("x", ANY, providers=[serve(api, stop="length")])["response"]["cutOff"]
+    assert cli.check("x", ANY, providers=[serve(api, ending="length")])["response"]["cutOff"]
     if api.vendor is not vendors.ollama:
-        assert cli.check("y", ANY, providers=[serve(api, stop="content_filter")])["response"]["isRefusal"]
+        assert cli.check("y", ANY, providers=[serve(api, ending="content_filter")])["response"]["isRefusal"]
 
 
 @every_api

@@ -46,6 +46,8 @@ class HttpApp(Provider):
                 self.warnings.append(f'{spec.name} ignores the setting "{name}".{did_you_mean(name, _SETTINGS)}')
         self._template = RequestTemplate({"url": spec.id} | config, folder)
         self.address = self._template.url
+        # A raw request has its headers inside one text, where no name gives them away.
+        surroundings.secrets.learn([self._template.headers, self.address])
         if self._template.method == "GET" and "body" in config:
             self.warnings.append(f"{spec.name} has a body, but a GET request sends none. Add `method: POST`.")
         self._tls = Tls(config, folder)

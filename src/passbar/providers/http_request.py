@@ -72,11 +72,11 @@ class RequestTemplate:
         self._escaped_url = parts[1] + escaping(parts[2], "urlencode")
         self._form = section(config, "multipart", _Multipart)
         self.method = str(config.get("method", "POST" if self._form else default_method)).upper()
-        self._headers = {name.lower(): show(value) for name, value in (config.get("headers") or {}).items()}
+        self.headers = {name.lower(): show(value) for name, value in (config.get("headers") or {}).items()}
         self._query = {name: show(value) for name, value in (config.get("queryParams") or {}).items()}
         self._body, self._folder = config.get("body"), folder
         self.variables: set[str] = set()
-        templates = [self.url, self._headers, self._query, self._body, config.get("multipart")]
+        templates = [self.url, self.headers, self._query, self._body, config.get("multipart")]
         map_strings(templates, lambda text: self.variables.update(variables_of_prompt(text)))
         for part in self._form.parts if self._form else ():
             if part.kind == "file" and not (part.source and part.source.type == "path"):
@@ -86,7 +86,7 @@ class RequestTemplate:
 
     def fill(self, variables: dict[str, Any], fields: dict[str, Any] | None = None) -> Outgoing:
         """`fields` are laid over a JSON body, as data."""
-        headers = {name: render(value, variables) for name, value in self._headers.items()}
+        headers = {name: render(value, variables) for name, value in self.headers.items()}
         outgoing = Outgoing(self.method, render(self._escaped_url, variables), headers)
         if self._query:
             outgoing.add_query({name: render(value, variables) for name, value in self._query.items()})

@@ -33,10 +33,7 @@ class LocalModel(Provider):
                 f"{name} is an ONNX copy. Name the model that it was made from, "
                 "such as sentence-transformers/all-MiniLM-L6-v2."
             )
-        if unusable := self.config.keys() & {"tools", "response_format"}:
-            raise PassbarError(
-                f"a transformers: model takes no {min(unusable)}. Serve it with Ollama or vLLM for that."
-            )
+        _refuse_unusable(self.config)
         if not (find_spec("transformers") and find_spec("torch")):
             raise PassbarError(f"{spec.id} needs PyTorch and Transformers: pip install 'passbar[local]'.")
         self._embeds = task in _EMBEDDING_TASKS
@@ -66,6 +63,7 @@ class LocalModel(Provider):
     def prepare(self, request: Request) -> Any:
         if request.embedding and not self._embeds:
             raise ProviderError(f"{self.spec.id} makes no embeddings. Use transformers:feature-extraction:MODEL.")
+        _refuse_unusable(request.config)
         settings = self.config | request.config
         if request.top_logprobs:
             settings["top_logprobs"] = request.top_logprobs
@@ -120,6 +118,11 @@ class LocalModel(Provider):
 
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float:
         return 0
+
+
+def _refuse_unusable(settings: dict[str, Any]) -> None:
+    if unusable := settings.keys() & {"tools", "response_format"}:
+        raise PassbarError(f"a transformers: model takes no {min(unusable)}. Serve it with Ollama or vLLM for that.")
 
 
 providers.add("transformers", LocalModel)

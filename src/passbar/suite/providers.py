@@ -167,7 +167,8 @@ class ProviderLoader:
                 transform = load_script(entry.transform, self._reader.folder, TRANSFORM)
         env = {name: show(value) for name, value in entry.env.items()}
         # Read now, so that editing such a file changes the provider's identity.
-        config = self._reader.fill_env(with_files(config, self._reader.folder), where, ("config",))
+        read = {name: value for name, value in with_files(config, self._reader.folder).items() if value != config[name]}
+        config |= self._reader.fill_env(read, where, ("config",))
         spec = ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env)
         if entry.prompts is not None:
             self._prompt_filters[id(spec)] = [show(name) for name, _ in listed(entry.prompts, where)]
