@@ -82,7 +82,7 @@ def _spelt(value: Any, written: str, style: str | None) -> str:
         )
     if not isinstance(value, str) or not value.isprintable() or (style == '"' and "\\" not in value):
         return json_text(value)
-    if not style and re.fullmatch(r"[A-Za-z$][\w $.()/<>=-]*[\w)]", value) and parse_yaml(value, "") == value:
+    if not style and re.fullmatch(r"[\w$][\w $.()/<>=-]*[\w)]", value) and parse_yaml(value, "") == value:
         return value
     return json_text(value) if style == '"' and "\\\\" in written else "'" + value.replace("'", "''") + "'"
 

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from passbar.core.results import Run, Summary
-
 if TYPE_CHECKING:
     from passbar.suite.load import Suite
 
@@ -60,21 +58,3 @@ def print_suite_notes(suite: "Suite") -> None:
         note(f"... and {len(suite.warnings) - SHOWN_WARNINGS} more", "warning")
     if suite.unpinned_judge:
         note(f"the suite names no judge, so {suite.unpinned_judge} is used. Pin it in defaultTest.options.provider.")
-
-
-def describe_run(run: Run, summary: Summary) -> dict[str, Any]:
-    """A run as `--json` prints it."""
-    columns = zip(run.column_names(), summary.columns, strict=True)
-    return {
-        "id": run.id,
-        "suite": run.suite,
-        "description": run.description,
-        "git_commit": run.git_commit,
-        "started_at": run.started_at,
-        "finished_at": run.finished_at,
-        "complete": run.complete,
-        "planned_cells": run.planned_cells,
-        "gate": run.gate,
-        **msgspec.structs.asdict(summary),
-        "columns": [{"name": name, **msgspec.structs.asdict(column)} for name, column in columns],
-    }

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from passbar.cli.common import describe_run, json_option, print_json, with_options
+from passbar.cli.common import json_option, print_json, with_options
 from passbar.cli.main import EXIT_GATE_FAILED, EXIT_INTERRUPTED
 from passbar.comparison.changes import Comparison
 from passbar.comparison.gate import hold_to_baseline
@@ -24,6 +24,7 @@ from passbar.reports.closing import print_closing
 from passbar.reports.comparison_report import describe_comparison
 from passbar.reports.export import export_run, writer_for
 from passbar.reports.progress import progress_bar
+from passbar.reports.run_json import describe_run
 from passbar.reports.sources import open_baseline
 from passbar.reports.terminal import Terminal
 from passbar.store.database import Store
@@ -76,12 +77,20 @@ def _baseline(reference: str | None, plan: Plan, resumed: Run | None) -> Iterato
         yield side
 
 
-def _report(store: Store, run: Run, against_baseline: Comparison | None, reporting: Reporting) -> None:
+def _notes(plan: Plan, store: Store, run: Run) -> list[str]:
+    if not (run.summary and run.summary.failed):
+        return []
+    from passbar.audit.hint import audit_hint
+
+    return [hint] if (hint := audit_hint(plan, store, run)) else []
+
+
+def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | None, reporting: Reporting) -> None:
     written = reporting.outputs if run.complete else ()
     for output in written:
         export_run(store, run, output, against_baseline)
     if not reporting.as_json:
-        print_closing(Terminal(), store, run, against_baseline, reporting.table, written)
+        print_closing(Terminal(), store, run, against_baseline, reporting.table, written, _notes(plan, store, run))
         return
     described = describe_run(run, summary_of(store, run))
     if against_baseline:
@@ -104,5 +113,5 @@ def run_and_report(plan: Plan, store: Store, resumed: Run | None, reporting: Rep
         ):
             asyncio.run(complete_run(run, plan, store, pass_rate, progress))
         comparison = hold_to_baseline(store, run, baseline) if baseline and run.complete else None
-        _report(store, run, comparison, reporting)
+        _report(plan, store, run, comparison, reporting)
     return EXIT_INTERRUPTED if run.gate is None else 0 if run.gate.passed else failed_code

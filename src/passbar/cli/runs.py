@@ -4,12 +4,13 @@ import sys
 
 import click
 
-from passbar.cli.common import describe_run, json_option, print_json
+from passbar.cli.common import json_option, print_json
 from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import local_time
 from passbar.reports.results_json import result_rows, write_with_rows
+from passbar.reports.run_json import describe_run
 from passbar.reports.run_report import SHOWN_FAILURES, RunReport, run_title
 from passbar.reports.sources import open_run
 from passbar.reports.terminal import Terminal, table, text

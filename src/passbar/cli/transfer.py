@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from passbar.cli.common import describe_run, json_option, print_json
+from passbar.cli.common import json_option, print_json
 from passbar.engine.tally import summary_of
 from passbar.reports.export import export_run, writer_for
 from passbar.reports.importing import import_run
 from passbar.reports.results_json import write_json
+from passbar.reports.run_json import describe_run
 from passbar.reports.run_report import run_title
 from passbar.reports.sources import open_run
 from passbar.reports.terminal import Terminal
