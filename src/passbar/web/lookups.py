@@ -14,6 +14,9 @@ from passbar.store.tables import Cells
 from passbar.web.routing import Request, store_of
 
 _LARGEST_INDEX = 2**31 - 1
+# Runs up to this size are read at once, so a page that says it is still reading would only flicker.
+QUICK_CELLS = 4000
+PATIENCE_SECONDS = 0.05
 
 
 def run_named(request: Request, reference: str) -> Run:
@@ -23,6 +26,11 @@ def run_named(request: Request, reference: str) -> Run:
         raise
     except PassbarError as error:
         raise NotFoundException(str(error)) from None
+
+
+def patience_for(*runs: Run) -> float | None:
+    """How long a page waits for work on these runs before it shows what it has and asks again."""
+    return PATIENCE_SECONDS if max(run.planned_cells for run in runs) > QUICK_CELLS else None
 
 
 def cell_at(request: Request, run: Run, row: int, column: int) -> Cell:

@@ -52,6 +52,12 @@ def word_diff(before: str, after: str) -> list[Piece]:
     return [piece for piece in pieces + _replacement(removed, added) if piece.text]
 
 
+def is_rewrite(pieces: list[Piece]) -> bool:
+    """Whether the texts share so little that marking the differences would mark everything."""
+    shared = sum(len(text) for kind, text in pieces if kind == "same")
+    return 8 * shared < sum(len(text) for _, text in pieces)
+
+
 def _unchanged_middle(text: str) -> tuple[int, int]:
     """The span that lies past the nearest line break, or else some words, from both ends."""
     start = (

@@ -62,7 +62,7 @@ def headings(run: Run) -> list[str]:
 def preview(text: str, sought: str = "") -> str:
     """The start of a text, or the part around what was searched for when that comes later."""
     found = text.lower().find(sought.lower()) if sought else 0
-    start = found - _LEAD_CHARS if found > 2 * _LEAD_CHARS else 0
+    start = (text.find(" ", found - _LEAD_CHARS, found) + 1 or found - _LEAD_CHARS) if found > 2 * _LEAD_CHARS else 0
     return "…" * bool(start) + text[start : start + PREVIEW_CHARS].strip() + "…" * (len(text) > start + PREVIEW_CHARS)
 
 

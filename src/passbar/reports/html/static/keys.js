@@ -2,7 +2,7 @@
 // Keys are named as in KeyboardEvent.key, and "g r" is one key after another.
 
 const bindings = [];
-const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", " ": "Space" };
+const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", PageDown: "PgDn", PageUp: "PgUp", " ": "Space" };
 const SEQUENCE_MS = 1500;
 let pending = { key: "", until: 0 };
 

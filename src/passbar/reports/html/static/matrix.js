@@ -53,7 +53,8 @@ function applyFilters({ target }) {
   const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
   const sameRows = target.name === "roomy";
   setQuery({ cell: currentQuery().get("cell"), page: sameRows && currentQuery().get("page") }, query);
-  if (!sameRows) showFromTop();
+  if (sameRows) refreshRows().catch(complain);
+  else showFromTop();
 }
 
 function fillForm(query) {
@@ -153,6 +154,9 @@ export function startMatrix(given) {
   bindKey("K", "Previous failure or error", () => move(-1, ":is(.fail, .error) > [data-cell]"), group);
   bindKey(["Enter", "o"], "Open the result", () => ((selected && cellNamed(selected)) || grid.querySelector("[data-cell]"))?.click(), group);
   bindKey("Escape", "Close the result", closeDetail, group);
+  const scroll = (step) => (panel.hidden ? grid : panel).scrollBy(0, step * innerHeight * 0.6);
+  bindKey("PageDown", "Scroll the result down", () => scroll(1), group);
+  bindKey("PageUp", "Scroll the result up", () => scroll(-1), group);
   bindKey("x", "Clear the filters", clearFilters);
 
   decorate();

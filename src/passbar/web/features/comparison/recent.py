@@ -1,5 +1,6 @@
 """Comparisons are made in the background and kept, because one of large runs takes longer than a page may."""
 
+import pickle
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,9 +12,9 @@ from passbar.comparison.compare import compare_runs
 from passbar.core.results import Run
 from passbar.store.browsing import count_cells
 from passbar.store.database import Store
+from passbar.web.lookups import patience_for
 
 KEPT = 4
-PATIENCE_SECONDS = 0.1
 
 
 @dataclass
@@ -23,7 +24,7 @@ class _Job:
     shown: bool = False
 
 
-_worker = ThreadPoolExecutor(1)
+_worker = ThreadPoolExecutor(2)
 _lock = threading.Lock()
 _kept: OrderedDict[Any, _Job] = OrderedDict()
 
@@ -33,6 +34,10 @@ def _compare(store: Store, before: Run, after: Run, columns: tuple[int, int] | N
     # Pages show only the changes, and the unchanged cases are most of the memory.
     for side in (comparison.before, comparison.after):
         side.entries, side.facts, side.titles = [], {}, {}
+    # The changes lie scattered through that memory and would pin all of it, so they are made afresh.
+    packed = pickle.dumps((comparison.changes, comparison.columns))
+    comparison.changes, comparison.columns = {}, []
+    comparison.changes, comparison.columns = pickle.loads(packed)
     return comparison
 
 
@@ -48,7 +53,7 @@ def comparison_of(store: Store, before: Run, after: Run, columns: tuple[int, int
         _kept[key] = job
         while len(_kept) > KEPT:
             _kept.popitem(last=False)
-    if not wait([job.future], PATIENCE_SECONDS).done:
+    if not wait([job.future], patience_for(before, after)).done:
         return None
     job.shown = True
     return job.future.result()

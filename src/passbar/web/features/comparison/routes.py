@@ -11,7 +11,7 @@ from passbar.comparison.details import Detail, explain
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
 from passbar.reports import wording
-from passbar.reports.html.diff import Piece, folded, word_diff
+from passbar.reports.html.diff import Piece, folded, is_rewrite, word_diff
 from passbar.reports.html.matrix import readable
 from passbar.web import pages
 from passbar.web.features.comparison.recent import comparison_of
@@ -25,7 +25,7 @@ COMPARED_CHARS = 6000
 
 class Shown(NamedTuple):
     detail: Detail
-    # Empty unless both sides have an output.
+    # Empty unless both sides have an output, and the two have something in common.
     outputs: list[Piece]
     inputs: list[Piece]
     # Empty unless the prompts as sent differ in a way that the inputs and the templates do not show.
@@ -47,7 +47,7 @@ def _shown(detail: Detail, same_templates: bool) -> Shown:
     sent = [one.sample.prompt[:COMPARED_CHARS] for one in (before, after) if one and one.sample.prompt]
     prompts = word_diff(*sent) if same_templates and not inputs and len(set(sent)) == 2 else []
     shortened = any(len(text) > COMPARED_CHARS for text in texts)
-    return Shown(detail, folded(outputs), folded(inputs), folded(prompts), shortened)
+    return Shown(detail, [] if is_rewrite(outputs) else folded(outputs), folded(inputs), folded(prompts), shortened)
 
 
 def _prompt_diffs(comparison: Comparison) -> list[tuple[str, list[Piece]]]:

@@ -24,7 +24,7 @@ from passbar.store.browsing import count_cells, count_rows, read_searchable
 from passbar.store.database import Store
 
 KEPT_RUNS = 8
-BLOCK_CELLS = 1000
+BLOCK_CELLS = 500
 _IN_MEMORY_BYTES = 256 * 1024
 # Neither byte occurs in UTF-8, so no text can pose as a tag or as the end of a row.
 _END, _TAG = b"\xff", b"\xfe"

@@ -20,11 +20,8 @@ from passbar.store.tables import Cells, Runs
 from passbar.web import pages
 from passbar.web.feature import discover
 from passbar.web.features.runs.index import Filter, index_of
-from passbar.web.lookups import Paging, run_named
+from passbar.web.lookups import Paging, patience_for, run_named
 from passbar.web.routing import Request, get, store_of
-
-# A run that takes longer than this to read is shown as far as it has been read, and the page asks again.
-PATIENCE_SECONDS = 0.05
 
 
 def filter_of(request: Request) -> Filter:
@@ -50,7 +47,7 @@ def _merged(marks: Iterable[Mapping[Any, Markup]]) -> dict[Any, Markup]:
 @get("/runs/{reference:str}", "read")
 def run_page(request: Request, reference: FromPath[str], page: FromQuery[int] = 1) -> pages.Page:
     store, run, wanted = store_of(request), run_named(request, reference), filter_of(request)
-    found = index_of(store, run).find(wanted, PATIENCE_SECONDS)
+    found = index_of(store, run).find(wanted, patience_for(run))
     paging = Paging.nearest(page, page_size(run), len(found.rows))
     cells = cells_in(request, run, found.rows[paging.start : paging.stop])
     earlier = list_runs(store, Runs.started_at < run.started_at, suite=run.suite, limit=1)

@@ -6,7 +6,7 @@ const ASK_AGAIN_MS = { reading: 200, running: 1000 };
 const heading = () => document.getElementById("heading").dataset;
 // By id, since the run that /runs/latest names can change while the page is open.
 const address = `/runs/${encodeURIComponent(heading().run)}`;
-const shown = new Map();
+const shown = new Map([...document.querySelectorAll("[data-swap]")].map((part) => [part.id, part.outerHTML]));
 let loading = null;
 let timer;
 
