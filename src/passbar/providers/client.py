@@ -15,7 +15,7 @@ from passbar.core.hashing import digest
 from passbar.core.plan import ProviderSpec, Settings
 from passbar.core.results import Reply
 from passbar.core.text import excerpt, quoted
-from passbar.providers.base import Factory, Provider, Request, Surroundings, create_provider
+from passbar.providers.base import Provider, Request, Surroundings, create_provider
 from passbar.providers.errors import ProviderError
 from passbar.providers.limiter import APP_CONCURRENCY, MODEL_CEILING, MODEL_START, Limiter
 
@@ -61,10 +61,6 @@ class Client:
             provider = next(equal, None) or create_provider(spec, self._surroundings)
             self._providers[id(spec)] = spec, provider
         return self._providers[id(spec)][1]
-
-    def plug_in(self, spec: ProviderSpec, factory: Factory) -> None:
-        """Have `factory` make this spec's provider, instead of the one that its id names."""
-        self._providers[id(spec)] = spec, factory(spec, self._surroundings)
 
     async def embed(self, spec: ProviderSpec, text: str) -> Reply:
         """A reply whose output is the text's vector. One text a call, so that each is paid for once."""
