@@ -6,7 +6,6 @@ the stub answered every call that the workload needs. Run it under loopback_only
 """
 
 import argparse
-import json
 import os
 import resource
 import statistics
@@ -14,11 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from pathlib import Path
 
-from race import model_stub
+from race import model_stub, stub_stats
 
+# DeepEval sends no schema with this call, and the word "rubric" is what then gets a verdict from the stub.
 METRIC = """
 from TOOL import assert_test, evaluate
 from TOOL.metrics import GEval
@@ -26,7 +25,7 @@ from TOOL.test_case import LLMTestCase, SingleTurnParams
 
 metric = GEval(
     name="Refund window",
-    evaluation_steps=["Find the refund window in the actual output.", "Fail if it is not 30 days."],
+    evaluation_steps=["Find the refund window in the actual output.", "The rubric allows only 30 days."],
     evaluation_params=[SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT],
     strict_mode=True,
     model="gpt-4.1",
@@ -67,8 +66,7 @@ def timed(tool, python, workload):
         command = [python, *runner, "test_refund.py"]
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
         wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-        with urllib.request.urlopen(f"{url}/stats") as response:
-            answered = json.load(response)["answered"]
+        answered = stub_stats(url)["answered"]
     if done.returncode or answered != calls:
         sys.exit(f"{tool} made {answered} of {calls} calls:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

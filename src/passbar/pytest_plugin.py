@@ -4,6 +4,7 @@ Results travel on each test's report, so under xdist one process alone writes th
 """
 
 import sys
+import time
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
@@ -108,7 +109,7 @@ class _Controller:
     """Makes the stored session when the first result arrives, or at once if options that need vetting are given."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+        self._config, self._started_at = config, time.time()
         self._stored: StoredSession | None = None
         # Failures that are not a metric's verdict. No pass rate or baseline excuses them.
         self._other_failures = 0
@@ -117,7 +118,7 @@ class _Controller:
         if self._stored is None:
             from passbar.api.pytest_session import StoredSession
 
-            self._stored = StoredSession(self._config)
+            self._stored = StoredSession(self._config, self._started_at)
         return self._stored
 
     def pytest_sessionstart(self) -> None:

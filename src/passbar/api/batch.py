@@ -10,7 +10,7 @@ from passbar.api.configs import AsyncConfig, CacheConfig, DisplayConfig, ErrorCo
 from passbar.api.loops import awaitable, blocking
 from passbar.api.record import plain
 from passbar.api.results import EvaluationResult, TestResult, metric_data
-from passbar.api.runs import baseline_side, close_run, held_to, open_run, required_rate
+from passbar.api.runs import baseline_side, held_to, open_run, required_rate
 from passbar.api.scoring import Entry, checks_of
 from passbar.api.session import Session, caching, environment, session_for
 from passbar.core.plan import Origin, Plan, Settings, assign_keys
@@ -19,6 +19,7 @@ from passbar.core.results import Cell, Outcome, Run, Summary
 from passbar.core.text import as_text
 from passbar.engine.executor import OPEN_CELLS
 from passbar.engine.recorder import Recorder
+from passbar.engine.run import finish_run
 from passbar.engine.tally import Tally
 from passbar.errors import MissingTestCaseParamsError, PassbarError
 from passbar.reports.progress import progress_bar
@@ -70,7 +71,7 @@ async def _evaluate(
             run = open_run(plan, store)
             with progress_bar(len(entries), display.show_indicator) as progress:
                 results, summary = await _fill(entries, run, session, pace, progress)
-            close_run(run, store, summary, rate, session.runtime.client.halted)
+            finish_run(run, store, summary, rate, session.runtime.client.halted)
             report(store, run, held_to(side, run, store), display)
     return EvaluationResult(run, results)
 

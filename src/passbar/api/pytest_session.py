@@ -1,19 +1,19 @@
 """A pytest session as one stored run, and what its gate does to pytest's exit code."""
 
 import contextlib
-import os
 from typing import Any
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
-from passbar.api.runs import baseline_side, close_run, held_to, open_run, required_rate
+from passbar.api.runs import baseline_side, held_to, open_run, required_rate
 from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.core.plan import Plan
 from passbar.core.results import Cell, Gate, Run
 from passbar.core.text import plural
+from passbar.engine.run import finish_run
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import interval, percent
 from passbar.store.cells import save_cells
@@ -24,9 +24,9 @@ _decode_cell = msgspec.json.Decoder(Cell).decode
 
 
 class StoredSession:
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, started_at: float) -> None:
         option = self._option = config.option
-        self._suite = str(config.rootpath)
+        self._suite, self._started_at = str(config.rootpath), started_at
         self._gated = option.passbar_pass_rate is not None or bool(option.passbar_baseline)
         # Tests may change the working folder.
         self._outputs = [config.invocation_params.dir / path for path in option.passbar_output]
@@ -38,7 +38,7 @@ class StoredSession:
         resources = contextlib.ExitStack()
         config.add_cleanup(resources.close)
         try:
-            self._pass_rate = required_rate(option.passbar_pass_rate, bool(option.passbar_baseline), os.environ)
+            self._pass_rate = required_rate(option.passbar_pass_rate, bool(option.passbar_baseline), {})
             for path in self._outputs:
                 from passbar.reports.export import writer_for
 
@@ -61,6 +61,7 @@ class StoredSession:
                 filtered=self._filtered,
             )
             self._run = open_run(plan, self._store)
+            self._run.started_at = self._started_at
         self._run.planned_cells = len(self._rows)
         with self._store.transaction():
             save_cells(self._store, self._run.id, cells)
@@ -88,7 +89,7 @@ class StoredSession:
             return
         run.plan_digest = digest(sorted(self._hashes))
         halted = "pytest stopped at a failure" if stopped_early else None
-        close_run(run, self._store, summary_of(self._store, run), self._pass_rate, halted)
+        finish_run(run, self._store, summary_of(self._store, run), self._pass_rate, halted)
         comparison = held_to(self._baseline, run, self._store)
         assert run.gate and run.summary
         if other_failures and run.gate.passed:

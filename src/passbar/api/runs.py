@@ -1,7 +1,6 @@
 """Stored runs whose outputs came with the test cases, and their gate."""
 
 import contextlib
-import time
 from collections.abc import Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING
@@ -10,8 +9,7 @@ from msgspec.structs import replace
 
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Plan, Prompt, ProviderSpec, Target
-from passbar.core.results import Run, Summary
-from passbar.engine.gate import decide
+from passbar.core.results import Run
 from passbar.engine.run import start_run
 from passbar.providers.client import env_number
 from passbar.store.database import Store
@@ -51,11 +49,6 @@ def baseline_side(store: Store, reference: str | None, suite: str) -> Iterator["
 
     with open_baseline(store, reference, suite, inf) as side:
         yield side
-
-
-def close_run(run: Run, store: Store, summary: Summary, pass_rate: float, halted: str | None = None) -> None:
-    run.summary, run.gate, run.finished_at = summary, decide(summary, pass_rate, halted), time.time()
-    update_run(store, run)
 
 
 def held_to(baseline: "Side | None", run: Run, store: Store) -> "Comparison | None":

@@ -3,13 +3,11 @@
 import asyncio
 import atexit
 import contextlib
-import io
 import os
 from collections.abc import AsyncIterator
 from pathlib import Path
 
 from passbar.api.loops import wait_for
-from passbar.core.files import read_text
 from passbar.core.plan import Plan, Settings
 from passbar.engine.recorder import Recorder
 from passbar.engine.run import open_cache
@@ -23,12 +21,14 @@ CUSTOM_METRICS = 20
 
 def environment() -> dict[str, str]:
     """The process's variables, over those of a .env file in the working folder."""
-    env = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
-    if (path := Path(".env")).is_file():
-        from dotenv import dotenv_values
+    env = dict(os.environ)
+    # The suite loader is slow to import, and most calls have no need of it.
+    if Path(".env").is_file():
+        from passbar.suite.config_files import suite_environment
 
-        values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
-        env = {name: value for name, value in values.items() if value is not None} | env
+        env = suite_environment(Path.cwd())
+    # It changes with each test, and would end the session that tests share.
+    env.pop("PYTEST_CURRENT_TEST", None)
     return env
 
 
