@@ -1,13 +1,15 @@
 """The first step: a case and a target give a sample."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
+from passbar.checks.base import check_types
 from passbar.core.errors import PassbarError
 from passbar.core.ids import ordered_id
-from passbar.core.plan import NO_SETUP, Case, Script, Target
+from passbar.core.plan import NO_SETUP, Case, Check, Script, Target
 from passbar.core.results import Reply, Sample
 from passbar.engine.variables import variables_for
 from passbar.providers.base import Request
@@ -41,7 +43,20 @@ async def request_for(
         )
     except TemplateError as error:
         raise TemplateError(f'{target.prompt.where}, for the test "{case.title}": {error}') from None
-    return Request(prompt, variables, config | setup.config if setup.config else config, repeat=repeat, case=case)
+    config = config | setup.config if setup.config else config
+    return Request(prompt, variables, config, top_logprobs=int(_need_logprobs(case.checks)), repeat=repeat, case=case)
+
+
+def _need_logprobs(checks: Sequence[Check]) -> bool:
+    return any(
+        _need_logprobs(check.children) if check.children else _type_needs_logprobs(check.type) for check in checks
+    )
+
+
+@cache
+def _type_needs_logprobs(name: str) -> bool:
+    kind = check_types.get(name)
+    return bool(kind and kind.needs_logprobs)
 
 
 async def produce(

@@ -29,7 +29,7 @@ from passbar.suite.scenarios import scenario_tests
 from passbar.suite.selection import Selection, select_cases, select_targets
 from passbar.suite.test_files import TestSources, Written
 
-__all__ = ["SUITE_NAMES", "Suite", "find_suite", "load_suite", "suite_environment", "suite_name"]
+__all__ = ["SUITE_NAMES", "Suite", "find_suite", "load_checks", "load_suite", "suite_environment", "suite_name"]
 
 # A test as the layers that it is made of: one, or a scenario's.
 Layers = Sequence[Written]
@@ -75,9 +75,17 @@ def load_suite(
     return loader.suite(plan, find_scripts)
 
 
+def load_checks(path: Path, selection: Selection = Selection()) -> Suite:  # noqa: B008
+    """A suite's cases with no columns, to check outputs that were made elsewhere. Only its judges need keys."""
+    loader = _Loader([path.absolute()], selection, callable_providers=True, has_columns=False)
+    return loader.suite(loader.plan(), find_scripts=False)
+
+
 class _Loader:
-    def __init__(self, paths: list[Path], selection: Selection, callable_providers: bool) -> None:
-        self._paths, self._callable = paths, callable_providers
+    def __init__(
+        self, paths: list[Path], selection: Selection, callable_providers: bool, has_columns: bool = True
+    ) -> None:
+        self._paths, self._callable, self._has_columns = paths, callable_providers, has_columns
         folder = paths[0].parent if paths else Path.cwd()
         reader = self._reader = Reader(folder, suite_environment(folder, selection.env_files))
         self._references = References(reader)
@@ -93,10 +101,10 @@ class _Loader:
         settings.note_unused_blocks(configs, self._flags, reader)
         # Templates are compiled as they are loaded, so their filters come first.
         self._filters = settings.template_filters(configs, reader)
-        self._extensions = settings.extensions(configs, selection.extensions, reader)
+        self._extensions = settings.extensions(configs, selection.extensions, reader) if has_columns else []
         self._providers = ProviderLoader(reader, need_judge=callable_providers)
         self._assertions = AssertionLoader(reader, self._providers)
-        self._prompts = suite_prompts(configs, selection, reader)
+        self._prompts = suite_prompts(configs, selection, reader) if has_columns else []
         self._formulas = [one for raw, where, _ in each(configs, "derived_metrics") for one in listed(raw, where)]
         self._sources = TestSources(reader, self._references, _variables_of(self._prompts))
         self._sources.datasets |= selection.datasets
@@ -171,7 +179,7 @@ class _Loader:
 
     def plan(self, after_hooks: bool = False) -> Plan:
         reader, selection, configs = self._reader, self._selection, self._configs
-        targets = suite_targets(configs, selection, self._prompts, self._providers, reader)
+        targets = suite_targets(configs, selection, self._prompts, self._providers, reader) if self._has_columns else []
         cases = self._cases()
         if targets:
             review.review_filters(cases, targets, reader, are_replaced=bool(selection.providers or selection.prompts))
@@ -183,7 +191,7 @@ class _Loader:
         descriptions = [str(config.entry.description) for config in configs if config.entry.description != ""]
         datasets = self._sources.datasets
         plan = Plan(
-            targets=select_targets(targets, selection) if sound else targets,
+            targets=select_targets(targets, selection) if sound and targets else targets,
             cases=select_cases(cases, selection) if sound and cases and not after_hooks else cases,
             repeat=selection.repeat or self._options.repeat or 1,
             settings=settings.call_settings(self._options, self._flags, reader.env),
@@ -204,7 +212,7 @@ class _Loader:
             datasets=datasets,
         )
         plan.filtered = len(plan.cases) < len(cases) or len(plan.targets) < len(targets)
-        if sound and plan.cases and next(plan.jobs(), None) is None:
+        if sound and self._has_columns and plan.cases and next(plan.jobs(), None) is None:
             reader.problem(configs[0].top, "no test runs on any of the columns, so there is nothing to run.")
         self._review(plan, cases)
         return plan
@@ -215,7 +223,8 @@ class _Loader:
             review.refuse_inline_javascript(plan, places, reader)
         if self._callable:
             review.review_providers(plan, places, reader)
-        review.review_cases(plan, self._assertions.variables, reader)
+        if self._has_columns:
+            review.review_cases(plan, self._assertions.variables, reader)
         if plan.derived_metrics:
             review.review_formulas(plan, all_cases, self._formulas[0][1], reader)
         reader.raise_problems()

@@ -183,7 +183,8 @@ def misspelling_of(word: str, known: tuple[str, ...]) -> str | None:
         return re.sub(r"[\s_-]", "", name.lower())
 
     slips, name = min((distance(bare(word), bare(name)), name) for name in known)
-    allowed = 0 if len(name) < 4 else 1 if len(name) < 9 else 2
+    length = max(len(bare(word)), len(bare(name)))
+    allowed = 0 if length < 4 else 1 if length < 10 else 2
     return name if slips <= allowed else None
 
 
