@@ -57,3 +57,14 @@ def test_the_tests_own_guard_refuses_outside_addresses():
     # The event is raised by hand, so nothing is sent even if the guard is broken.
     with pytest.raises(PermissionError):
         sys.audit("socket.getaddrinfo", "example.invalid", 443, 0, 0, 0)
+
+
+def test_a_key_too_plain_to_redact_from_text_is_still_not_stored_with_its_settings(cli, server):
+    judge = {"id": "openai:chat:judge", "config": {"apiKey": "plainkey"}}
+    app = {"id": server.url, "config": {"auth": {"type": "api_key", "keyName": "x-k", "value": "plainkey"}}}
+    done = cli.eval(
+        providers=[app],
+        tests=[{"vars": {"t": "x"}, "assert": [{"type": "llm-rubric", "value": "Fine.", "provider": judge}]}],
+    )
+    assert done.outcomes == ["pass"]
+    assert b"plainkey" not in everything_written(cli, done)

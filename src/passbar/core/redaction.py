@@ -24,11 +24,16 @@ def is_secret_name(name: str) -> bool:
     return bool(words) and words[-1].lower() in _SECRET_WORDS
 
 
-def without_secrets(value: Any) -> Any:
+def _holds_secret(key: str, item: Any, inside: str) -> bool:
+    is_scalar = isinstance(item, str | int) and not isinstance(item, bool)
+    return is_scalar and (is_secret_name(key) or (inside, key) == ("auth", "value"))
+
+
+def without_secrets(value: Any, name: str = "") -> Any:
     """Settings with every secret-named field blanked, so that a rotated key changes no identity."""
     if isinstance(value, dict):
         return {
-            key: REDACTED if isinstance(item, str) and is_secret_name(key) else without_secrets(item)
+            key: REDACTED if _holds_secret(key, item, name) else without_secrets(item, key)
             for key, item in value.items()
         }
     if isinstance(value, list):

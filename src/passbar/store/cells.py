@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import replace
 from peewee import Tuple, chunked
 
-from passbar.core.plan import Case, Origin
+from passbar.core.plan import Case, Check, Origin, ProviderSpec
+from passbar.core.redaction import without_secrets
 from passbar.core.results import Cell, Outcome
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
 from passbar.store.deletion import release_samples
@@ -30,7 +31,7 @@ def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
         case, reply = cell.case, cell.sample.reply
         if id(case) not in hashes:
             hashes[id(case)] = case.content_hash()
-            cases.append((hashes[id(case)], case.title, pack(replace(case, key="", origin=_NO_ORIGIN))))
+            cases.append((hashes[id(case)], case.title, pack(_as_stored(case))))
         rows.append((
             run_id, cell.row, cell.column, cell.repeat, case.key, hashes[id(case)], cell.sample.id, case.mandatory,
             cell.outcome.value, cell.score, reply.cost, reply.latency_ms, cell.reason, pack(cell.named_scores),
@@ -44,6 +45,23 @@ def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
         store.insert(Cells, rows, on_conflict="replace")
         if replaced:
             release_samples(store, replaced)
+
+
+def _keyless(spec: ProviderSpec | None) -> ProviderSpec | None:
+    """A key too short or plain to be redacted from text is still known by where it stands."""
+    return spec and replace(spec, config=without_secrets(spec.config), env=without_secrets(spec.env))
+
+
+def _keyless_check(check: Check) -> Check:
+    if not (check.judge or check.embedder or check.children):
+        return check
+    children = tuple(map(_keyless_check, check.children))
+    return replace(check, judge=_keyless(check.judge), embedder=_keyless(check.embedder), children=children)
+
+
+def _as_stored(case: Case) -> Case:
+    setup = replace(case.setup, provider=_keyless(case.setup.provider)) if case.setup.provider else case.setup
+    return replace(case, key="", origin=_NO_ORIGIN, checks=tuple(map(_keyless_check, case.checks)), setup=setup)
 
 
 def _samples_in_place_of(store: Store, run_id: str, cells: Sequence[Cell]) -> list[str]:
