@@ -15,6 +15,7 @@ from passbar.providers.addressing import split_id
 from passbar.providers.base import Provider, Request, Surroundings, providers
 from passbar.providers.errors import ProviderError
 from passbar.providers.local_settings import ALIASES, Decoding, Job, Pooling, Weights
+from passbar.providers.local_shape import shape_of
 
 # One pass over the weights serves a whole batch, and that pass is most of a CPU's work.
 BATCH_SIZE = 16
@@ -67,6 +68,7 @@ class LocalModel(Provider):
         settings = self.config | request.config
         if request.top_logprobs:
             settings["top_logprobs"] = request.top_logprobs
+        settings["shape"] = shape_of(request.schema)
         shaping = {"showThinking": False if request.schema else settings.get("showThinking")}
         return self._weights, self._read(self._options, settings), request.prompt, shaping
 

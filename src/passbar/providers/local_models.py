@@ -11,6 +11,7 @@ from passbar.core.results import Reply, Usage
 from passbar.core.text import parse_json
 from passbar.providers.answers import model_reply
 from passbar.providers.local_settings import Decoding, Job, Weights
+from passbar.providers.local_shape import holding_to
 from passbar.providers.messages import as_turns, text_of
 
 EMBEDDING_WINDOWS_AT_ONCE = 32
@@ -113,6 +114,9 @@ class Generator:
             sampling |= {"temperature": options.temperature or 1.0, "top_p": options.top_p, "top_k": options.top_k}
         inputs = self._tokenizer.pad({"input_ids": list(batch.values())}, return_tensors="pt").to(self._model.device)
         steps = _Steps(jobs, self._ends, self._spell)
+        if options.shape:
+            held = holding_to(options.shape, steps.ids, self._spell, self._ends, sampling["do_sample"])
+            sampling["logits_processor"] = [held]
         # Read from the model itself, before temperature or a penalty changes them.
         watching = self._model.register_forward_hook(steps.see_logits)
         try:

@@ -32,6 +32,8 @@ class Decoding(Struct, frozen=True):
     seed: int | None = None
     stop: str | tuple[str, ...] = ()
     top_logprobs: Annotated[int, Meta(ge=0, le=100)] = 0
+    # A pattern that the reply is held to, made from a request's schema.
+    shape: str = ""
 
 
 class Pooling(Struct, frozen=True):
