@@ -25,15 +25,17 @@ from TOOL.test_case import LLMTestCase, SingleTurnParams
 
 metric = GEval(
     name="Refund window",
-    evaluation_steps=["Find the refund window in the actual output.", "The rubric allows only 30 days."],
+    STEPS,
     evaluation_params=[SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT],
     strict_mode=True,
     model="gpt-4.1",
 )
 
 def case(number):
-    return LLMTestCase(input=f"Can order {number} be refunded?", actual_output="Yes, within 30 days.")
+    return LLMTestCase(input=f"By the rubric, can order {number} be refunded?", actual_output="Yes, within 30 days.")
 """
+PINNED = 'evaluation_steps=["Find the refund window in the actual output.", "Fail if it is not 30 days."]'
+CRITERIA = 'criteria="The output gives a refund window of 30 days."'
 BATCH = """
 results = evaluate([case(number) for number in range(CALLS)], [metric]).test_results
 assert sum(result.success for result in results) == CALLS
@@ -42,11 +44,14 @@ ONE_TEST = """
 def test_refund():
     assert_test(case(1), [metric])
 """
+# These two plugins come with Passbar's development tools, and with neither product.
+PYTEST = ["-m", "pytest", "-q", "-p", "no:faker", "-p", "no:hypothesispytest"]
 # name: (program, what Python is given to run it, judge calls, milliseconds a call)
 WORKLOADS = {
     "evaluate": (BATCH, [], 200, 500),
-    "one-test": (ONE_TEST, ["-m", "pytest", "-q"], 1, 0),
-    "one-test-slow": (ONE_TEST, ["-m", "pytest", "-q"], 1, 500),
+    "evaluate-criteria": (BATCH, [], 200, 500),
+    "one-test": (ONE_TEST, PYTEST, 1, 0),
+    "one-test-slow": (ONE_TEST, PYTEST, 1, 500),
     "bulk": (BATCH, [], 2000, 0),
 }
 
@@ -55,6 +60,7 @@ def timed(tool, python, workload):
     program, runner, calls, latency = WORKLOADS[workload]
     with tempfile.TemporaryDirectory() as folder, model_stub("--latency-ms", str(latency)) as url:
         source = (METRIC + program).replace("TOOL", tool).replace("CALLS", str(calls))
+        source = source.replace("STEPS", CRITERIA if workload.endswith("criteria") else PINNED)
         Path(folder, "test_refund.py").write_text(source, encoding="utf-8")
         env = os.environ | {
             "OPENAI_BASE_URL": f"{url}/v1",
@@ -62,23 +68,29 @@ def timed(tool, python, workload):
             "PASSBAR_HOME": str(Path(folder, "home")),
             "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
         }
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         command = [python, *runner, "test_refund.py"]
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
         wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
         answered = stub_stats(url)["answered"]
-    if done.returncode or answered != calls:
+    if done.returncode or answered < calls:
         sys.exit(f"{tool} made {answered} of {calls} calls:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=["evaluate", "one-test"], help=", ".join(WORKLOADS))
+    parser.add_argument(
+        "workloads", nargs="*", default=["evaluate", "evaluate-criteria", "one-test"], help=", ".join(WORKLOADS)
+    )
     parser.add_argument("--deepeval", metavar="PYTHON", help="a Python that has DeepEval 4.3.1 and not Passbar")
     parser.add_argument("--runs", type=int, default=1)
     options = parser.parse_args()
     tools = {"passbar": sys.executable} | ({"deepeval": options.deepeval} if options.deepeval else {})
+    # Untimed, so that each tool's bytecode is compiled, as it is after an install.
+    for tool, python in tools.items():
+        timed(tool, python, "one-test")
     for workload in options.workloads:
         runs = [{tool: timed(tool, python, workload) for tool, python in tools.items()} for _ in range(options.runs)]
         wall, cpu = ({tool: statistics.median(run[tool][part] for run in runs) for tool in tools} for part in (0, 1))

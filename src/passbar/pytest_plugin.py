@@ -50,7 +50,10 @@ class RunningTest:
 running: list[RunningTest] = []
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    # pytest rewrites the asserts in all of a plugin's package, and has no public way to decline. That would double
+    # the time to import Passbar wherever the rewritten files are not kept, as in CI.
+    getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard("passbar")
     add = parser.getgroup("passbar").addoption
     add("--passbar-pass-rate", type=float, metavar="PERCENT", help="Pass if this share of the evals does.")
     add("--passbar-baseline", metavar="RUN", help="Pass unless an eval is worse than in this run or file.")

@@ -1,6 +1,7 @@
 """`evaluate`: many test cases at once, as one stored run."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from passbar.api.configs import AsyncConfig, CacheConfig, DisplayConfig, ErrorCo
 from passbar.api.loops import awaitable, blocking
 from passbar.api.record import plain
 from passbar.api.results import EvaluationResult, TestResult, metric_data
-from passbar.api.runs import baseline_side, held_to, open_run, required_rate
+from passbar.api.runs import baseline_side, held_to, open_run
 from passbar.api.scoring import Entry, checks_of
 from passbar.api.session import Session, caching, environment, session_for
 from passbar.core.plan import Origin, Plan, Settings, assign_keys
@@ -18,6 +19,7 @@ from passbar.core.redaction import without_secrets
 from passbar.core.results import Cell, Outcome, Run, Summary
 from passbar.core.text import as_text
 from passbar.engine.executor import OPEN_CELLS
+from passbar.engine.gate import required_rate
 from passbar.engine.recorder import Recorder
 from passbar.engine.run import finish_run
 from passbar.engine.tally import Tally
@@ -59,7 +61,7 @@ async def _evaluate(
     plan = Plan(
         targets=[],
         cases=[entry.case for entry in entries],
-        suite=str(Path(getattr(sys.modules["__main__"], "__file__", None) or ".").absolute()),
+        suite=_caller(),
         description=identifier or "",
         env=env,
         tags={name: as_text(value) for name, value in labels.items()},
@@ -78,6 +80,12 @@ async def _evaluate(
 
 evaluate = blocking(_evaluate, "evaluate")
 a_evaluate = awaitable(_evaluate, "a_evaluate")
+
+
+def _caller() -> str:
+    """What makes two runs share a history: the pytest test, else the script, else a notebook's folder."""
+    test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+    return str(Path(test or getattr(sys.modules["__main__"], "__file__", None) or ".").absolute())
 
 
 def _entries(

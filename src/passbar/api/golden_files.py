@@ -9,7 +9,7 @@ import msgspec
 from passbar.core.errors import InputError, Location, Problem, did_you_mean, near_miss
 from passbar.core.files import display_path, read_text
 from passbar.core.tables import read_table
-from passbar.core.text import NOT_JSON, as_text, parse_json
+from passbar.core.text import NOT_JSON, as_text, parse_json, quoted
 from passbar.test_case import ToolCall
 
 T = TypeVar("T")
@@ -67,8 +67,9 @@ class Layout:
         if name in _TYPED:
             try:
                 return msgspec.convert(value, _TYPED[name], strict=False)
-            except msgspec.ValidationError as error:
-                raise ValueError(f"{name}: {error}") from None
+            except msgspec.ValidationError:
+                wanted = "a plain number" if _TYPED[name] in (int, float) else "a JSON object"
+                raise ValueError(f"{name} must be {wanted}, not {quoted(value)}.") from None
         items = (
             value if isinstance(value, list) else [one.strip() for one in as_text(value).split(self.delimiters[name])]
         )

@@ -7,12 +7,13 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from passbar.api.runs import baseline_side, held_to, open_run, required_rate
+from passbar.api.runs import baseline_side, held_to, open_run
 from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.core.plan import Plan
 from passbar.core.results import Cell, Gate, Run
 from passbar.core.text import plural
+from passbar.engine.gate import required_rate
 from passbar.engine.run import finish_run
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import interval, percent

@@ -1,17 +1,15 @@
 """Stored runs whose outputs came with the test cases, and their gate."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from passbar.core.errors import PassbarError
 from passbar.core.plan import Plan, Prompt, ProviderSpec, Target
 from passbar.core.results import Run
 from passbar.engine.run import start_run
-from passbar.providers.client import env_number
 from passbar.store.database import Store
 from passbar.store.runs import update_run
 
@@ -30,13 +28,6 @@ def open_run(plan: Plan, store: Store) -> Run:
     run.targets = [YOUR_APP]
     update_run(store, run)
     return run
-
-
-def required_rate(given: float | None, has_baseline: bool, env: Mapping[str, str]) -> float:
-    rate = env_number(env, "PROMPTFOO_PASS_RATE_THRESHOLD", 0 if has_baseline else 100) if given is None else given
-    if 0 < rate < 1 or not 0 <= rate <= 100:
-        raise PassbarError(f"The pass rate is a percentage from 0 to 100, not {rate:g}. For nine in ten, write 90.")
-    return rate
 
 
 @contextlib.contextmanager

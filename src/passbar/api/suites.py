@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from passbar.api.loops import awaitable, blocking
 from passbar.api.results import RunResult
-from passbar.api.runs import baseline_side, held_to, required_rate
+from passbar.api.runs import baseline_side, held_to
 from passbar.core.results import Cell
+from passbar.engine.gate import required_rate
 from passbar.engine.run import complete_run, start_run
 from passbar.store.cells import read_cells
 from passbar.store.database import Store

@@ -14,9 +14,9 @@ from passbar.cli.main import EXIT_GATE_FAILED, EXIT_INTERRUPTED
 from passbar.comparison.changes import Comparison
 from passbar.comparison.gate import hold_to_baseline
 from passbar.comparison.side import Side
-from passbar.core.errors import PassbarError
 from passbar.core.plan import Plan
 from passbar.core.results import Run
+from passbar.engine.gate import required_rate
 from passbar.engine.run import complete_run, reopen_run, start_run
 from passbar.engine.tally import summary_of
 from passbar.providers.client import env_number
@@ -56,14 +56,6 @@ class Reporting(msgspec.Struct):
     baseline: str | None = None
 
 
-def _pass_rate(given: float | None, env: dict[str, str], default: float) -> float:
-    rate = env_number(env, "PROMPTFOO_PASS_RATE_THRESHOLD", default) if given is None else given
-    # 0.9 would let nearly everything through, and is almost surely meant as 90.
-    if 0 < rate < 1 or not 0 <= rate <= 100:
-        raise PassbarError(f"The pass rate is a percentage from 0 to 100, not {rate:g}. For nine in ten, write 90.")
-    return rate
-
-
 @contextlib.contextmanager
 def _baseline(reference: str | None, plan: Plan, resumed: Run | None) -> Iterator[Side | None]:
     if reference is None:
@@ -101,7 +93,7 @@ def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | N
 def run_and_report(plan: Plan, store: Store, resumed: Run | None, reporting: Reporting) -> int:
     """Returns the exit code."""
     env = plan.environment()
-    pass_rate = _pass_rate(reporting.pass_rate, env, 100 if reporting.baseline is None else 0)
+    pass_rate = required_rate(reporting.pass_rate, reporting.baseline is not None, env)
     failed_code = int(env_number(env, "PROMPTFOO_FAILED_TEST_EXIT_CODE", EXIT_GATE_FAILED))
     for output in reporting.outputs:
         writer_for(output)

@@ -1,9 +1,20 @@
 """Whether a run may ship."""
 
 import math
+from collections.abc import Mapping
 
+from passbar.core.errors import PassbarError
 from passbar.core.results import Gate, Summary
 from passbar.core.text import plural
+from passbar.providers.client import env_number
+
+
+def required_rate(given: float | None, has_baseline: bool, env: Mapping[str, str]) -> float:
+    rate = env_number(env, "PROMPTFOO_PASS_RATE_THRESHOLD", 0 if has_baseline else 100) if given is None else given
+    # 0.9 would let nearly everything through, and is almost surely meant as 90.
+    if 0 < rate < 1 or not 0 <= rate <= 100:
+        raise PassbarError(f"The pass rate is a percentage from 0 to 100, not {rate:g}. For nine in ten, write 90.")
+    return rate
 
 
 def decide(summary: Summary, pass_rate: float = 100, halted: str | None = None) -> Gate:

@@ -145,7 +145,7 @@ class RunReport:
         grid = table("Column", "Passed", "Rate", "95% interval", "Errors", "Cost", "Median latency", right=range(1, 7))
         for name, column in zip(self._names, summary.columns, strict=True):
             rate, median = column.pass_rate, column.latency_median_ms
-            latency = "-" if median is None else duration(median)
+            latency = duration(median) if median else "-"
             grid.add_row(
                 text(name),
                 f"{column.passed:,}/{column.checked:,}",
