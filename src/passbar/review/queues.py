@@ -25,7 +25,8 @@ from passbar.store.queues import item_rows, queue_bodies, remove_queue, save_que
 
 DEFAULT_SIZE = 100
 LARGEST_QUEUE = 100_000
-_NAME = re.compile(r"\w[\w.-]{0,99}")
+# "new" is the address of the page that makes one.
+_NAME = re.compile(r"(?!new$)\w[\w.-]{0,99}")
 
 
 class Population(Struct, frozen=True, kw_only=True):
@@ -117,7 +118,7 @@ def create_queue(
 ) -> Queue:
     """Draw a queue. For a pool with verdicts, `size` is shared evenly between them, or is a count for each."""
     if not _NAME.fullmatch(name):
-        raise PassbarError(f'"{name}" cannot name a queue. Use letters, digits, dots, hyphens and underscores.')
+        raise PassbarError(f'"{name}" cannot name a queue. Use letters, digits, dots and hyphens, and not "new".')
     if not (0 <= overlap <= 1 and people >= 2):
         raise PassbarError("overlap is from 0 to 100 percent, and takes at least two people.")
     schema = Schema(store)

@@ -1,0 +1,59 @@
+"""The list of datasets, and one version."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath, FromQuery
+from litestar.response import Stream
+from peewee import chunked
+
+from passbar.core.errors import PassbarError
+from passbar.datasets.diff import diff_versions
+from passbar.datasets.export import exported
+from passbar.datasets.versions import Dataset, history, list_datasets, load_dataset
+from passbar.web import pages
+from passbar.web.routing import Request, get, store_of
+
+PAGE_CASES = 50
+
+
+def _named(request: Request, reference: str) -> Dataset:
+    try:
+        return load_dataset(reference, store_of(request))
+    except PassbarError as error:
+        raise NotFoundException(str(error)[0].upper() + str(error)[1:]) from None
+
+
+@get("/datasets", "read", include_in_schema=False)
+def datasets_page(request: Request) -> pages.Page:
+    return pages.page(request, "datasets/list.html", datasets=list_datasets(store_of(request)))
+
+
+@get("/datasets/{reference:str}", "read", include_in_schema=False)
+def dataset_page(
+    request: Request, reference: FromPath[str], page: FromQuery[int] = 1, changes: FromQuery[bool] = False
+) -> pages.Page:
+    store, dataset = store_of(request), _named(request, reference)
+    versions = history(store, dataset.name)
+    before = versions[dataset.version - 2] if changes and dataset.version > 1 else None
+    start = min(max(page - 1, 0), max(dataset.size - 1, 0) // PAGE_CASES) * PAGE_CASES
+    return pages.page(
+        request, "datasets/version.html", dataset=dataset, versions=versions[::-1], start=start, size=PAGE_CASES,
+        diff=diff_versions(store, before, dataset, PAGE_CASES) if before else None,
+        cases=[] if before else list(dataset.cases(store, start, start + PAGE_CASES)),
+    )  # fmt: skip
+
+
+@get("/datasets/{reference:str}/file", "read", include_in_schema=False)
+def dataset_file(
+    request: Request, reference: FromPath[str], kind: FromQuery[Literal["jsonl", "yaml"]] = "jsonl"
+) -> Stream:
+    dataset = _named(request, reference)
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(dataset.name)}-{dataset.version}.{kind}"}
+    # Each chunk costs a trip to a worker thread, so a chunk is many cases.
+    chunks = map(b"".join, chunked(exported(store_of(request), dataset, f".{kind}"), 1000))
+    return Stream(chunks, media_type="application/octet-stream", headers=headers)
+
+
+ROUTES = [datasets_page, dataset_page, dataset_file]

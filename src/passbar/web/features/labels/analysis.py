@@ -1,0 +1,69 @@
+"""Grouping notes into failure modes."""
+
+from typing import Any
+
+from litestar.params import FromQuery, JSONBody
+from msgspec import Struct
+
+from passbar.review.criteria import Schema
+from passbar.review.drafts import read_check
+from passbar.review.failure_modes import drop_mode, failure_modes, group, promote, read_notes
+from passbar.review.sheets import input_text
+from passbar.store.failure_modes import remove_example
+from passbar.store.labels import read_samples
+from passbar.web.features.queues.people import labeller
+from passbar.web.pages import Page, page
+from passbar.web.routing import Request, get, post, store_of
+
+SHOWN_NOTES = 200
+SHOWN_EXAMPLES = 50
+
+
+class ModeForm(Struct):
+    name: str = ""
+    description: str = ""
+    subjects: list[str] = []
+    # An example to take out of the mode.
+    without: str = ""
+    check: str = ""
+
+
+@get("/labels", "read", include_in_schema=False)
+def analysis_page(request: Request, queue: FromQuery[str] = "") -> Page:
+    store = store_of(request)
+    notes, modes = read_notes(store, queue or None), failure_modes(store)
+    loose = [note for note in notes if not note.modes]
+    samples = read_samples(store, [note.subject for note in loose[:SHOWN_NOTES]])
+    shown = [(note, input_text(samples[note.subject]), samples[note.subject].text) for note in loose[:SHOWN_NOTES]]
+    texts = {note.subject: note.text for note in (read_notes(store) if queue else notes)}
+    return page(
+        request, "labels/analysis.html", queue=queue, notes=shown, loose=len(loose), modes=modes, texts=texts,
+        criteria=Schema(store).current, most_examples=SHOWN_EXAMPLES,
+    )  # fmt: skip
+
+
+@post("/api/failure-modes", "edit")
+def save_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+    """Make a failure mode, accept a suggested one, or change its examples."""
+    mode = group(store_of(request), data.name, data.subjects, data.description)
+    if data.without:
+        remove_example(store_of(request), mode.name, data.without)
+    return {"name": mode.name}
+
+
+@post("/api/failure-modes/promote", "edit")
+def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+    """Make a failure mode a criterion with a draft judge."""
+    check = read_check(data.check, allow_code=False)
+    criterion = promote(store_of(request), data.name, labeller(request), data.description, check)
+    return {"criterion": criterion, "message": f"{criterion.name} is now a criterion, with {'a check' if check else 'a draft judge'}."}
+
+
+@post("/api/failure-modes/delete", "edit")
+def delete_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+    """Delete a failure mode. Its notes stay."""
+    drop_mode(store_of(request), data.name)
+    return {"name": data.name}
+
+
+ROUTES = [analysis_page, save_mode, promote_mode, delete_mode]

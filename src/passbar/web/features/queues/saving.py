@@ -1,0 +1,83 @@
+"""Receiving a page's outbox."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from litestar.params import JSONBody
+from msgspec import Meta, Struct
+
+from passbar.core.errors import PassbarError
+from passbar.core.text import excerpt
+from passbar.core.traces import TraceFilter
+from passbar.review.criteria import Schema
+from passbar.review.labels import Change, apply_changes, labels_of
+from passbar.review.pools import trace_pool, verdicts_on
+from passbar.review.queues import find_queue, queue_items
+from passbar.review.subjects import RUN, is_trace, keep_subjects
+from passbar.review.work import required
+from passbar.store.cells import read_cells
+from passbar.store.database import Store
+from passbar.store.labels import sources_of
+from passbar.store.tables import Cells
+from passbar.web.features.queues.people import labeller
+from passbar.web.routing import Request, post, store_of
+
+LARGEST_BATCH = 500
+
+
+class Sent(Struct):
+    id: Annotated[str, Meta(min_length=8, max_length=64)]
+    subject: str
+    criterion: str
+    answer: str | None
+    version: int | None = None
+    queue: str = ""
+    person: str = ""
+    # For an output in the matrix: its run's id, a slash, and its sample's id.
+    cell: str = ""
+
+
+class Outbox(Struct):
+    changes: Annotated[list[Sent], Meta(max_length=LARGEST_BATCH)]
+
+
+@post("/api/labels", "label")
+def save_labels(request: Request, data: JSONBody[Outbox]) -> dict[str, Any]:
+    """Apply changes in order. One that was applied before is passed over, so a batch can always be sent again."""
+    store = store_of(request)
+    changes = [
+        Change(one.subject, one.criterion, one.answer, labeller(request, one.person), one.queue, one.version, one.id)
+        for one in data.changes
+    ]
+    _keep_new_subjects(store, data.changes)
+    refused = {changes[index].id: reason for index, reason in apply_changes(store, changes).items()}
+    return {"refused": refused, "verdicts": _revealed(store, changes[-1]) if changes else {}}
+
+
+def _keep_new_subjects(store: Store, sent: list[Sent]) -> None:
+    known = sources_of(store, {one.subject for one in sent})
+    for subject, cell in {one.subject: one.cell for one in sent if one.subject not in known}.items():
+        if is_trace(subject):
+            pool = trace_pool(store, TraceFilter(ids=(subject,)))
+            keep_subjects(store, pool.load(pool.sample_ids))
+        else:
+            run_id, _, sample_id = cell.rpartition("/")
+            cells = read_cells(store, run_id, Cells.sample_id == sample_id, limit=1)
+            keep_subjects(store, [(found.sample, RUN + run_id) for found in cells])
+
+
+def _revealed(store: Store, last: Change) -> dict[str, list[dict[str, str]]]:
+    """What judges said about the item, once this person has answered everything about it."""
+    with suppress(PassbarError):
+        asked = {criterion.name for criterion in required(find_queue(store, last.queue), Schema(store))}
+        labels = labels_of(store, [last.subject]).get(last.subject, [])
+        if asked <= {label.criterion for label in labels if label.person == last.person}:
+            sample_ids = [item.sample_id for item in queue_items(store, last.queue, [last.subject])][:1]
+            verdicts = [
+                {"name": score.metric or score.name, "outcome": score.outcome, "reason": excerpt(score.reason, 300)}
+                for scores in verdicts_on(store, sample_ids).values()
+                for score in scores
+                if score.author_kind == "judge"
+            ]
+            return {last.subject: verdicts}
+    return {}
