@@ -7,7 +7,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from passbar.cli.common import json_option, note, print_json
+from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome
@@ -58,12 +58,13 @@ def import_command(name: str, file: Path, sheet: str | None, replace: bool, mess
     """
     from passbar.review.dataset_files import CaseFile
 
-    cases = CaseFile(file, sheet)
-    saved = save_cases(name, cases, replace=replace, file=cases.source, note=message or f"imported {file.name}")
-    if cases.file_reference:
-        note(
-            f"{cases.file_reference}: a dataset keeps a file:// variable as text, and never reads the file.", "warning"
-        )
+    with Store.open() as store:
+        earlier = [case for version in history(store, name)[-1:] for case in version.cases(store, stop=SHOWN_CASES)]
+        cases = CaseFile(file, sheet, {variable for case in earlier for variable in case.vars})
+        message = message or f"imported {file.name}"
+        saved = save_cases(name, cases, replace=replace, file=cases.source, note=message, store=store)
+    for warning in cases.warnings[:SHOWN_WARNINGS]:
+        note(str(warning), "warning")
     _report(saved, as_json)
 
 

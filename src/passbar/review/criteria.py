@@ -110,7 +110,6 @@ def name_from(words: str) -> str:
 
 def define(store: Store, criterion: Criterion) -> Criterion:
     """Store a criterion, or its next version if it differs. Labels keep the version that they answered."""
-    _vet(criterion)
     with store.transaction():
         current = Schema(store).current
         if old := current.get(criterion.name):
@@ -120,6 +119,7 @@ def define(store: Store, criterion: Criterion) -> Criterion:
                 return old
         elif alike := [name for name in (*current, *RESERVED_NAMES) if header_key(name) == header_key(criterion.name)]:
             raise PassbarError(f'the name "{alike[0]}" is taken. Choose another.')
+        _vet(criterion)
         criterion = replace(criterion, version=old.version + 1 if old else 1)
         insert_criterion(store, criterion.name, criterion.version, pack(criterion))
     return criterion

@@ -85,12 +85,8 @@ class Harvest:
             guards = [check for name in names if (check := assertion_for(self._criteria[name], variables))]
             checks = [check for check in case.checks[case.origin.inherited :] if check.metric not in names]
             extra: dict[str, Any] = {} if case.threshold is None else {"threshold": case.threshold}
-            options = {
-                "disableVarExpansion": any(isinstance(value, list) for value in variables.values()),
-                "transform": case.transform and str(case.transform),
-            }
-            if any(options.values()):
-                extra["options"] = {key: value for key, value in options.items() if value}
+            if case.transform:
+                extra["options"] = {"transform": str(case.transform)}
             yield DatasetCase(
                 variables,
                 None if expected in failed else expected,

@@ -42,7 +42,9 @@ def _cases(request: Request, wanted: Addition) -> list[DatasetCase]:
 def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str] = "") -> Page:
     cases, datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
     of_traces = bool(trace) or queue_named(request, queue).sampling.population.kind == "traces"
-    return page(request, "datasets/new.html", queue=queue, trace=trace, cases=cases, datasets=datasets, of_traces=of_traces)
+    return page(
+        request, "datasets/new.html", queue=queue, trace=trace, cases=cases, datasets=datasets, of_traces=of_traces
+    )
 
 
 @post("/api/datasets", "edit")

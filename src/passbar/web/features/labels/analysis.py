@@ -56,7 +56,10 @@ def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
     """Make a failure mode a criterion with a draft judge."""
     check = read_check(data.check, allow_code=False)
     criterion = promote(store_of(request), data.name, labeller(request), data.description, check)
-    return {"criterion": criterion, "message": f"{criterion.name} is now a criterion, with {'a check' if check else 'a draft judge'}."}
+    return {
+        "criterion": criterion,
+        "message": f"{criterion.name} is now a criterion, with {'a check' if check else 'a draft judge'}.",
+    }
 
 
 @post("/api/failure-modes/delete", "edit")

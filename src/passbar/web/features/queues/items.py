@@ -23,7 +23,7 @@ def _buttons(criterion: Criterion) -> list[tuple[str, str]]:
     """Each answer with its key, or nothing where the answer is typed."""
     low, high = criterion.low, criterion.high
     if criterion.kind == "number":
-        if low is None or high is None or low % 1 or high % 1 or low < 0 or not 1 < high - low or high >= MOST_BUTTONS:
+        if low is None or high is None or low % 1 or high % 1 or low < 0 or not high - low > 1 or high >= MOST_BUTTONS:
             return []
         return [(number_text(number), number_text(number)) for number in range(int(low), int(high) + 1)]
     answers = ("pass", "fail") if criterion.kind == "pass-fail" else criterion.choices

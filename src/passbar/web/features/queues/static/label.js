@@ -1,6 +1,7 @@
 // The labelling page. The next items are already here, parsed, so a key never waits for the server.
 import { bindKey, element } from "../keys.js";
 import { request } from "../shell.js";
+import { markPlaceholders } from "../traces/placeholders.js";
 import { activate, change, keepTyping, openRows, record, startAnswering, step } from "./answers.js";
 import { outbox, started, unsaved } from "./outbox.js";
 
@@ -27,6 +28,7 @@ let [fetching, again, fault, timer] = [false, false, "", 0];
 function parse(html) {
   const holder = Object.assign(element("template"), { innerHTML: html });
   const [reading, form] = document.importNode(holder.content, true).children;
+  markPlaceholders(reading);
   return { subject: form.dataset.subject, reading, form };
 }
 
