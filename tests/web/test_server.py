@@ -1,4 +1,8 @@
+import signal
+import sys
+
 import pytest
+from support.command import wait_until
 
 ONE_CASE = [{"vars": {"t": "hello"}, "assert": [{"type": "contains", "value": "hello"}]}]
 
@@ -49,3 +53,19 @@ def test_the_shell_shows_its_keys_and_keeps_the_theme(cli, page):
     page.keyboard.press("T")
     page.reload()
     assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
+
+
+def test_view_opens_the_browser_at_a_run(cli, monkeypatch):
+    cli.eval(description="Greetings", tests=ONE_CASE)
+    visitor = cli.write(
+        "visit.py", "import sys, urllib.request as u; open('seen', 'wb').write(u.urlopen(sys.argv[1]).read())"
+    )
+    monkeypatch.setenv("BROWSER", f"{sys.executable} {visitor} %s")
+    seen = cli.folder / "seen"
+    viewer = cli.spawn("view", "latest", "--port", 0)
+    try:
+        wait_until(lambda: seen.exists() and b"<title>Greetings" in seen.read_bytes())
+    finally:
+        viewer.send_signal(signal.SIGINT)
+        _, errors = viewer.communicate(timeout=30)
+    assert (viewer.returncode, errors) == (0, b"")

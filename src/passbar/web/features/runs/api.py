@@ -1,13 +1,16 @@
 """Runs and their cells as JSON."""
 
+from functools import lru_cache
 from typing import Annotated, Any
 
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from passbar.core.results import Cell
+from passbar.core.results import Cell, Run, Summary
 from passbar.engine.tally import summary_of
 from passbar.reports.run_json import describe_run
-from passbar.store.runs import list_runs
+from passbar.store.browsing import count_cells
+from passbar.store.database import Store
+from passbar.store.runs import find_run, list_runs
 from passbar.store.tables import Runs
 from passbar.web.features.runs.index import index_of
 from passbar.web.features.runs.matrix import cells_in, filter_of
@@ -17,18 +20,27 @@ from passbar.web.routing import Request, get, store_of
 Limit = Annotated[int, QueryParameter(ge=1, le=500)]
 
 
+@lru_cache(maxsize=64)
+def _summary_so_far(store: Store, run_id: str, cells: int) -> Summary:
+    """Totalling reads every cell, so it is done again only when their number has changed."""
+    return summary_of(store, find_run(store, run_id))
+
+
+def _described(store: Store, run: Run) -> dict[str, Any]:
+    return describe_run(run, run.summary or _summary_so_far(store, run.id, count_cells(store, run.id)))
+
+
 @get("/api/runs", "read")
 def runs(
     request: Request, suite: FromQuery[str | None] = None, before: FromQuery[float | None] = None, limit: Limit = 50
 ) -> list[dict[str, Any]]:
     store, older = store_of(request), [] if before is None else [Runs.started_at < before]
-    return [describe_run(run, summary_of(store, run)) for run in list_runs(store, *older, suite=suite, limit=limit)]
+    return [_described(store, run) for run in list_runs(store, *older, suite=suite, limit=limit)]
 
 
 @get("/api/runs/{reference:str}", "read")
 def one_run(request: Request, reference: FromPath[str]) -> dict[str, Any]:
-    run = run_named(request, reference)
-    return describe_run(run, summary_of(store_of(request), run))
+    return _described(store_of(request), run_named(request, reference))
 
 
 @get("/api/runs/{reference:str}/cells", "read")

@@ -1,7 +1,7 @@
 """Filtering a run of any size in a few milliseconds.
 
-A run is read once, in blocks of rows and in the background. A byte of facets for each row stays in memory, and the
-rows' text goes to a temporary file, so memory stays flat. Blocks of an unfinished run are read again as they grow.
+A run is read once, in blocks of rows and in the background. Each row's facets and tags stay in memory, and its
+text goes to a temporary file, so long outputs take none. Blocks of an unfinished run are read again as they grow.
 """
 
 import tempfile
@@ -11,7 +11,7 @@ import weakref
 from array import array
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -26,7 +26,7 @@ from passbar.store.database import Store
 KEPT_RUNS = 8
 BLOCK_CELLS = 500
 _IN_MEMORY_BYTES = 256 * 1024
-# Neither byte occurs in UTF-8, so no text can pose as a tag or as the end of a row.
+# Neither byte occurs in UTF-8, so no tag can pose as two, or as the end of a row.
 _END, _TAG = b"\xff", b"\xfe"
 
 
@@ -66,9 +66,11 @@ class _Block:
     cells: int
     rows: "array[int]"
     facets: bytes
+    tags: bytes
+    # Where each row's text ends, after a leading 0.
+    ends: "array[int]"
     # Its text's place in the file, and the room that it has there to grow.
     offset: int
-    length: int
     room: int
 
 
@@ -119,16 +121,13 @@ class RunIndex:
     def _matches(self, block: _Block, wanted: Filter) -> list[int]:
         accepted = {facets for facets in set(block.facets) if meets(facets, wanted.facets)}
         places = [place for place, facets in enumerate(block.facets) if facets in accepted]
-        needles = [_TAG + wanted.tag.encode() + _TAG] if wanted.tag else []
-        needles += filter(None, [_searchable(wanted.text)])
-        if places and needles:
+        if wanted.tag:
+            tag, tags = _TAG + wanted.tag.encode() + _TAG, block.tags.split(_END)
+            places = [place for place in places if tag in tags[place]]
+        if places and (needle := _searchable(wanted.text)):
             self._file.seek(block.offset)
-            text = self._file.read(block.length)
-            if not all(needle in text for needle in needles):
-                return []
-            texts = text.split(_END)
-            for needle in needles:
-                places = [place for place in places if needle in texts[place]]
+            find, ends = self._file.read(block.ends[-1]).find, block.ends
+            places = [place for place in places if find(needle, ends[place], ends[place + 1]) >= 0]
         return [block.rows[place] for place in places]
 
     def _catch_up(self) -> None:
@@ -147,11 +146,12 @@ class RunIndex:
         except Exception as fault:
             self._fault = fault
         finally:
+            # This thread's own connection.
             self._store.close()
 
     def _read_block(self, rows: range, known: _Block | None) -> None:
         cells = read_searchable(self._store, self._run_id, rows)
-        numbers, facets, texts = array("i"), bytearray(), []
+        numbers, facets, texts, tagged = array("i"), bytearray(), [], []
         for number, group in groupby(cells, key=itemgetter(0)):
             row = list(group)
             case = _decode_case(row[0][6])
@@ -162,8 +162,9 @@ class RunIndex:
                 parts += [as_text(_decode_reply(reply).output), reason if outcome in ("fail", "error") else ""]
             numbers.append(number)
             facets.append(row_facets(frozenset([cell[2] for cell in row]), bool(row[0][3])))
-            texts.append(_TAG.join([_searchable("\0".join(parts)), *(f"{k}={v}".encode() for k, v in tags), b""]))
-        text = _END.join(texts)
+            texts.append(_searchable("\0".join(parts)))
+            tagged.append(_TAG.join([b"", *(f"{key}={value}".encode() for key, value in tags), b""]))
+        text, ends = b"".join(texts), array("q", accumulate(map(len, texts), initial=0))
         if known and len(text) <= known.room:
             offset, room = known.offset, known.room
         else:
@@ -171,7 +172,7 @@ class RunIndex:
             self._file_end += room
         self._file.seek(offset)
         self._file.write(text)
-        self._blocks[rows.start] = _Block(len(cells), numbers, bytes(facets), offset, len(text), room)
+        self._blocks[rows.start] = _Block(len(cells), numbers, bytes(facets), _END.join(tagged), ends, offset, room)
 
 
 @lru_cache(maxsize=KEPT_RUNS)

@@ -47,6 +47,8 @@ def _history(store: Store, suite: str, total: int, listed: int, newest: float = 
     span = max(listed, CHARTED_RUNS)
     runs = list_runs(store, Runs.started_at <= newest, suite=suite, limit=span + 1)
     charted = [run for run in runs[:span] if run.summary and run.summary.checked]
+    # The rate of a few chosen cases is no step in the whole suite's history.
+    charted = [run for run in charted if not run.filtered] or charted
     names = list(dict.fromkeys(name for run in charted for name in run.column_names()))[:CHARTED_COLUMNS]
     charted.reverse()
     # More than two bands would cover each other. Each point's title still has its interval.
