@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from support.fake_server import Say
 
@@ -40,6 +42,7 @@ def test_a_custom_prompt_sees_the_question_the_reference_and_the_answer(cli, ser
     assert server.calls[0].last_message == "{{ 6*7 }}|Oslo|{{ 6*7 }}!"
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_an_embedding_that_fails_is_an_error_and_an_empty_output_a_failure(cli):
     cli.write(
         "embed.mjs",
@@ -47,3 +50,11 @@ def test_an_embedding_that_fails_is_an_error_and_an_empty_output_a_failure(cli):
     )
     check = {"type": "similar", "value": "a", "provider": "file://embed.mjs", "threshold": 1}
     assert cli.eval(tests=[{"vars": {"t": ["a", "", "down"]}, "assert": [check]}]).outcomes == ["pass", "fail", "error"]
+
+
+@pytest.mark.local_model
+def test_similar_with_a_real_model(cli):
+    model = "transformers:feature-extraction:sentence-transformers/all-MiniLM-L6-v2"
+    check = {"type": "similar", "value": "Refunds take five working days.", "provider": model}
+    outputs = ["You will get your refund within five business days.", "The bikes have seven gears."]
+    assert cli.eval(tests=[{"vars": {"t": outputs}, "assert": [check]}]).outcomes == ["pass", "fail"]

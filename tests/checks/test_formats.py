@@ -23,7 +23,7 @@ TABLE = [
     ({"type": "is-json", "value": {"type": "string", "nullable": True}}, ["null"], ["1"]),
     ({"type": "is-xml"}, ['\n<?xml version="1.0" encoding="UTF-16"?><x:ä/>'], ["", "<a>&b;</a>", "```<a/>```"]),
     ({"type": "contains-xml", "value": "a.b"}, ["use <tag> in <a/> or <a><b/></a>"], ["<a><c/></a><b/>", "<a><b>"]),
-    ({"type": "is-html"}, ["<ul><li>a<li>b</ul>", "<br>"], ["<p>a</p> Enjoy!", "<br>a", "<!-- a -->", "<![x"]),
+    ({"type": "is-html"}, ["<ul><li>a<li>b</ul>", "<br>"], ["<p>a</p> Enjoy!", "<br>a", "<!-- a -->", "<![x>", "<p>a</p><di"]),
     (
         {"type": "is-sql"},
         ["SELECT 1", "-- all\nselect * from a; DELETE FROM a;", "WITH x AS (SELECT a FROM b) SELECT a FROM x",
@@ -105,7 +105,7 @@ def test_tool_calls_in_each_vendors_shape(cli):
     cli.write(
         "app.py", "import json\ndef call_api(prompt, options, context):\n    return {'output': json.loads(prompt)}"
     )
-    schema = {"type": "object", "required": ["hour"]}
+    cli.write("tools.yaml", [{"name": "wake", "input_schema": {"type": "object", "required": ["hour"]}}])
     outputs = [
         {"tool_calls": [{"function": {"name": "wake", "arguments": '{"hour": 7}'}}]},
         [{"type": "text", "text": "On it"}, {"type": "tool_use", "name": "wake", "input": {"hour": 7}}],
@@ -115,7 +115,7 @@ def test_tool_calls_in_each_vendors_shape(cli):
     ]
     checks = [{"type": "is-valid-openai-tools-call"}, {"type": "tool-call-f1", "value": "wake"}]
     done = cli.eval(
-        providers=[{"id": "file://app.py", "config": {"tools": [{"name": "wake", "input_schema": schema}]}}],
+        providers=[{"id": "file://app.py", "config": {"tools": "file://tools.yaml"}}],
         tests=[{"vars": {"t": list(map(json.dumps, outputs))}, "assert": checks}],
     )
     assert done.outcomes == ["pass", "pass", "pass", "fail", "fail"]

@@ -62,3 +62,8 @@ def test_a_crashing_python_check_costs_one_cell(cli):
     )
     assert done.outcomes == ["pass", "error", "pass"]
     assert "code 3" in done.reasons[1]
+
+
+def test_printing_is_harmless_in_any_locale(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert cli.check("✓ Ωmega", {"type": "python", "value": "print(output) or True"})["outcome"] == "pass"

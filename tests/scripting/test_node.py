@@ -35,7 +35,9 @@ def test_every_kind_of_module(cli):
         "import data from './data.json';\n"
         "export default (output: string): GradingResult => output.length === Size.One && data.letter === output"
         " && require('fs').existsSync(__dirname + '/data.json');",
-        "modern.mts": "import { Size } from './lib/size.js'; await 0; export const ok = (): boolean => Size.One === 1;",
+        "modern.mts": "import { Size } from './lib/size.js'; import { Size as Same } from '@/size';\n"
+        "await 0; export const ok = (): boolean => Size === Same;",
+        "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}} // with a comment',
         "old.cts": "const { Size } = require('./lib/size'); module.exports = (): boolean => Size.One === 1;",
     }
     for name, code in files.items():

@@ -144,6 +144,8 @@ def is_html(trial: Trial) -> Verdict:
         return Verdict(False, "output is XML, not HTML")
     if not text.startswith("<"):
         return Verdict(False, f"output is not HTML: it starts with {quoted(text, 40)}")
+    if re.search(r"<[a-zA-Z/!?]", text[text.rfind(">") + 1 :]):
+        return Verdict(False, "output is not HTML: it ends inside a tag")
     try:
         outline.feed(text)
         outline.close()

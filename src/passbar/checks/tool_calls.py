@@ -8,6 +8,7 @@ from passbar.checks.matching import several_texts
 from passbar.checks.structure import schema_violation
 from passbar.core.errors import did_you_mean
 from passbar.core.text import NOT_JSON, parse_json
+from passbar.providers.config_files import with_files
 
 # Where OpenAI, Anthropic, Gemini and Bedrock put a call or a tool, its arguments, and its schema.
 _HOLDERS = (
@@ -58,8 +59,9 @@ def _fault(call: dict[str, Any], tools: dict[str, dict[str, Any]]) -> str | None
 @check("is-valid-openai-tools-call", needs_value=False)
 def valid_tool_calls(trial: Trial) -> Verdict:
     """The model called a tool, each call names one of the provider's `tools`, and its arguments fit the schema."""
-    config = (trial.provider.config if trial.provider else {}) | trial.case.setup.config
-    tools = {tool["name"]: tool for tool in _named([config.get("tools"), config.get("functions")])}
+    written = (trial.provider.config if trial.provider else {}) | trial.case.setup.config
+    config = with_files({key: written.get(key) for key in ("tools", "functions")}, trial.runtime.folder)
+    tools = {tool["name"]: tool for tool in _named(list(config.values()))}
     if not tools:
         raise CheckError("the provider's config has no `tools` to check the calls against.")
     calls = _calls(trial)

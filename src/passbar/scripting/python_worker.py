@@ -135,6 +135,9 @@ def main() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # Whatever the locale, printing cannot raise, and the log reads as UTF-8.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # This file's own folder must not shadow the user's modules.
     sys.path[:] = [os.path.realpath(os.curdir), *(entry for entry in sys.path if entry != os.path.split(__file__)[0])]
 

@@ -135,7 +135,11 @@ class WorkerPool:
             watch()
 
         def watch() -> None:
-            timers[:] = [loop.call_later(SLOW_CALL_SECONDS, grow_while_slow)]
+            timers[:] = [loop.call_later(SLOW_CALL_SECONDS, look_again)]
+
+        def look_again() -> None:
+            # It may be this process that was busy, with the answer lying unread.
+            timers[:] = [loop.call_later(SLOW_CALL_SECONDS / 3, grow_while_slow)]
 
         worker = None
         try:

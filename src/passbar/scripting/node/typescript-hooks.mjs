@@ -1,12 +1,12 @@
 // Module hooks that let `import` find and load TypeScript the way its compiler does.
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import typescript from './typescript.cjs';
 
-let compile;
+let compile, followAlias;
 
 export function initialize(settings) {
-  ({ compile } = typescript(settings));
+  ({ compile, followAlias } = typescript(settings));
 }
 
 export async function resolve(specifier, context, next) {
@@ -21,6 +21,9 @@ export async function resolve(specifier, context, next) {
         // The first error names what the user wrote.
       }
     }
+    const importer = context.parentURL?.startsWith('file:') && fileURLToPath(context.parentURL);
+    const aliased = importer && followAlias(specifier, importer);
+    if (aliased) return next(pathToFileURL(aliased).href, context);
     throw error;
   }
 }

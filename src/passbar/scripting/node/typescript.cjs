@@ -52,4 +52,14 @@ module.exports = ({ compiler, cache }) => ({
     }
     return compiled;
   },
+
+  /** The file that an alias such as `@/lib/tone` stands for under the nearest tsconfig.json, if any. */
+  followAlias(specifier, importer) {
+    const ts = require(compiler);
+    const config = ts.findConfigFile(path.dirname(importer), fs.existsSync);
+    const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
+    const options = config && ts.getParsedCommandLineOfConfigFile(config, { allowJs: true }, host)?.options;
+    const found = options && ts.resolveModuleName(specifier, importer, options, ts.sys).resolvedModule;
+    return found && !found.extension.startsWith('.d.') ? found.resolvedFileName : undefined;
+  },
 });

@@ -112,6 +112,7 @@ async function answer({ id, script, arguments: args }) {
       send('');
     }
     script = loaded.get(id);
+    if (script.method) args[1].logger = console;
     running = true;
     const started = performance.now();
     let value = script.call.apply(undefined, args);
