@@ -23,7 +23,8 @@ TABLE = [
     ({"type": "is-json", "value": {"type": "string", "nullable": True}}, ["null"], ["1"]),
     ({"type": "is-xml"}, ['\n<?xml version="1.0" encoding="UTF-16"?><x:ä/>'], ["", "<a>&b;</a>", "```<a/>```"]),
     ({"type": "contains-xml", "value": "a.b"}, ["use <tag> in <a/> or <a><b/></a>"], ["<a><c/></a><b/>", "<a><b>"]),
-    ({"type": "is-html"}, ["<ul><li>a<li>b</ul>", "<br>"], ["<p>a</p> Enjoy!", "<br>a", "<!-- a -->", "<![x>", "<p>a</p><di"]),
+    ({"type": "is-html"}, ["<ul><li>a<li>b</ul>", "<br>"], ["<p>a</p> Enjoy!", "<br>a", "<!-- a -->",
+     "<![x>", "<p>a</p><di"]),
     (
         {"type": "is-sql"},
         ["SELECT 1", "-- all\nselect * from a; DELETE FROM a;", "WITH x AS (SELECT a FROM b) SELECT a FROM x",

@@ -279,6 +279,8 @@ def call_now(script: Script, hook: Hook, folder: Path, env: Mapping[str, str], *
     try:
         return host.call(script, hook, *arguments)
     except ScriptError as error:
-        raise ScriptError(f"{script.path or 'the script'}: {error}") from None
+        if Path(script.path).name in str(error):
+            raise
+        raise ScriptError(f"{script.path}: {error}") from None
     finally:
         host.close()

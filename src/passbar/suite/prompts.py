@@ -1,12 +1,13 @@
 """A suite's `prompts`."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from passbar.core import limits
-from passbar.core.errors import InputError, Location, PassbarError
+from passbar.core.errors import InputError, Location, PassbarError, Problem
 from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text, require_file, split_reference
 from passbar.core.plan import Prompt, Script
 from passbar.core.text import json_text
@@ -161,11 +162,16 @@ def templates_in_file(path: Path, separator: str = "---") -> list[tuple[str, int
             if "{{" not in text and "{%" not in text and re.search(r"\brole\b", text):
                 raise
             # Loops and unquoted tags make it a document only once it is rendered.
-            return [(text, 1)]
+            document = None
+        if suffix == ".json" and not isinstance(document, dict | list):
+            _require_json_messages(text, text, path, 1)
         has_loose_tags = re.search(r"(?m)^\s*\{%", text) and not _compiles(json_text(document))
         return [(json_text(document) if isinstance(document, dict | list) and not has_loose_tags else text, 1)]
     if suffix == ".jsonl":
-        return [(line.strip(), number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        lines = [(line.strip(), number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        for template, number in lines:
+            _require_json_messages(template, text, path, number)
+        return lines
     if suffix != ".txt":
         return [(text, 1)]
     found, line = [], 1
@@ -174,6 +180,22 @@ def templates_in_file(path: Path, separator: str = "---") -> list[tuple[str, int
             found.append((part.strip(), line + part.count("\n", 0, len(part) - len(part.lstrip()))))
         line += part.count("\n")
     return found
+
+
+def _require_json_messages(template: str, file_text: str, path: Path, line: int) -> None:
+    """Broken messages would be sent as one piece of text. With logic in them, that shows only once they are filled."""
+    if '"role"' not in file_text or "{%" in template or "{#" in template:
+        return
+    try:
+        json.loads(re.sub(r"\{\{.*?\}\}", "0", template, flags=re.DOTALL))
+    except (ValueError, RecursionError) as error:
+        fix = (
+            "Write one list of messages a line" if path.suffix.lower() == ".jsonl" else "Keep only the list of messages"
+        )
+        where = Location(display_path(path), line + getattr(error, "lineno", 1) - 1)
+        raise InputError(
+            Problem(where, f"this is not JSON. {fix}, with no comment, fence or trailing comma.")
+        ) from None
 
 
 def _with_files(value: Any, reader: Reader, key: str = "", depth: int = 0) -> Any:
