@@ -80,7 +80,8 @@ def _rouge_l(output: str, reference: str) -> float:
     """Summary-level: a reference word counts if any sentence of the output has it in a longest common subsequence."""
     from rapidfuzz.distance import LCSseq
 
-    found, wanted = ([treebank_words(sentence) for sentence in sentences(text)] for text in (output, reference))
+    # Read backwards, because of several equally long subsequences ROUGE takes the one that lies latest.
+    found, wanted = ([treebank_words(part)[::-1] for part in sentences(text)] for text in (output, reference))
     if len(found) * len(wanted) > MOST_SENTENCE_PAIRS:
         raise CheckError(f"rouge-l has a limit of {MOST_SENTENCE_PAIRS:,} pairs of sentences. Use rouge-n.")
     shared: Counter[str] = Counter()
