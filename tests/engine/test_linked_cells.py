@@ -1,14 +1,20 @@
 """Cells that depend on each other, on hooks or on the clock."""
 
 import json
+import pickle
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.fake_server import Say
 
 from passbar.core.errors import PassbarError
+from passbar.core.plan import Plan
 from passbar.engine.derived import Formula
+from passbar.engine.extensions import Extensions
+from passbar.engine.run import plan_digest
+from passbar.suite.load import load_suite
 
 MODEL = {"id": "openai:chat:m", "config": {"maxRetries": 0}}
 HISTORY = "{% for turn in _conversation %}{{ turn.output }}>{% endfor %}{{t}}"
@@ -171,3 +177,21 @@ def test_any_text_is_a_formula_or_a_clear_error(text):
         assert all(name in text for name in Formula(text).names)
     except PassbarError as error:
         assert "cannot be read" in str(error)
+
+
+def test_a_test_that_a_hook_edits_keeps_its_line(cli):
+    hook = "def beforeAll(context):\n    tests = context['suite']['tests']\n    tests[1]['vars']['t'] = 'edited'\n"
+    cli.write("hooks.py", hook + "    tests.append({'vars': {'t': 'added'}})\n")
+    path = cli.suite(tests=turns("a", "b"), extensions=["file://hooks.py:beforeAll"])
+    written = [case.origin for case in load_suite(path, start_hooks=False).plan.cases]
+    plan = load_suite(path).plan
+    Extensions.of(plan).close()
+    assert [case.vars["t"] for case in plan.cases] == ["a", "edited", "added"]
+    assert [case.origin for case in plan.cases[:2]] == written
+
+
+def test_a_plan_survives_being_sent_to_another_process(cli):
+    options = {"prefix": "> ", "storeOutputAs": "x", "repeat": 2, "seed": 1}
+    plan = load_suite(cli.suite(tests=turns("a", options=options, provider="echo", prompts=["prompt 1"]))).plan
+    for copy in (msgspec.json.decode(msgspec.json.encode(plan), type=Plan), pickle.loads(pickle.dumps(plan))):
+        assert (list(copy.jobs()), plan_digest(copy)) == (list(plan.jobs()), plan_digest(plan))

@@ -41,7 +41,7 @@ CLEAN = [({"t": "warm, dry"}, "pass", True, 0.5), ({"t": "wet"}, "fail", False, 
         ("t.tsv", as_csv(ROWS, delimiter="\t")),
         ("T.CSV", "\ufeff" + as_csv(ROWS, delimiter=";").replace("0.5", "0,5")),
         ("t.csv", as_csv([["Weather tests", "", "", ""], [], *ROWS[:2], [""] * 4, ROWS[2]])),
-        ("t.csv", as_csv([["T", "__Expected", "__THRESHOLD ", "__Metadata:mandatory"], *ROWS[1:]])),
+        ("t.csv", as_csv([["T", "__Expected", "__THRESHOLD ", "__Metadata:MANDATORY"], *ROWS[1:]])),
     ],
 )
 def test_a_table_gives_the_same_cases_however_it_was_saved(cli, name, content):
@@ -102,3 +102,9 @@ def test_a_windows_console_and_drive_letters_do_no_harm(cli):
     assert process.returncode == 100, errors
     [row] = json.loads(Path("out.json").read_text(encoding="utf-8"))["results"]["results"]
     assert row["response"]["output"] == "✓ Ωmega"
+
+
+def test_an_expected_column_without_its_underscores_is_pointed_out(cli):
+    cli.write("t.csv", "t,Expected\na,b\n")
+    done = cli.eval(tests="t.csv")
+    assert (done.outcomes, "name it __expected" in done.err) == (["unchecked"], True)

@@ -73,18 +73,24 @@ def edited_by_hooks(before: Editable, plan: Plan, hooks: Extensions, reader: Rea
 def _edited_tests(
     before: Editable, shown: list[Any], returned: Any, hook: Location
 ) -> list[tuple[int, Sequence[Written]]]:
-    unchanged = defaultdict(list)
-    for test, original in zip(shown, before.tests, strict=True):
-        unchanged[digest(test)].append(original)
+    tests = [test for test, _ in listed(returned, hook)]
+    unchanged: dict[str, list[int]] = defaultdict(list)
+    for place, test in enumerate(shown):
+        unchanged[digest(test)].append(place)
+    kept = {place: same.pop(0) for place, test in enumerate(tests) if (same := unchanged.get(digest(test)))}
+    edited = set(range(len(shown))) - set(kept.values())
     # A changed test may be one that holds other people's text.
     verbatim = any(layer.verbatim for _, layers in before.tests for layer in layers)
     first_new = max((index for index, _ in before.tests), default=-1) + 1
-    return [
-        same.pop(0)
-        if (same := unchanged.get(digest(test)))
-        else (index, [Written(test, hook, verbatim or is_from_dataset(test))])
-        for index, (test, _) in enumerate(listed(returned, hook), first_new)
-    ]
+    result = []
+    for place, test in enumerate(tests):
+        if place in kept:
+            result.append(before.tests[kept[place]])
+            continue
+        # A test that stands where a changed one stood is that test, and is still found at its line.
+        index, layers = before.tests[place] if place in edited else (first_new + place, [Written(test, hook)])
+        result.append((index, [Written(test, layers[-1].where, verbatim or is_from_dataset(test))]))
+    return result
 
 
 def _prompt(raw: Any, known: dict[str, Prompt], hook: Location) -> Prompt:

@@ -58,9 +58,10 @@ def _moved_prompts(raw: Any, where: Location, offset: str, reader: Reader) -> An
 
 
 def _names_file(source: Any, folder: Path) -> bool:
-    if not isinstance(source, str) or "{{" in source or "\n" in source or len(source) > _LONGEST_PATH:
+    if not isinstance(source, str) or "{{" in source or "\n" in source or len(source.encode()) > _LONGEST_PATH:
         return False
-    return bool(matching_files(folder / split_reference(source)[0]))
+    path = folder / split_reference(source)[0]
+    return bool(path.suffix and matching_files(path))
 
 
 def from_working_folder(source: str, reader: Reader) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,29 +10,26 @@ import msgspec
 from msgspec.structs import replace
 
 from passbar.core.errors import Location, PassbarError, Problem
-from passbar.core.files import FILE_PREFIX, is_file_reference, read_text, split_reference
+from passbar.core.files import read_text, split_reference
 from passbar.core.plan import Case, Plan, Prompt, assign_keys
-from passbar.core.yamlfile import location
+from passbar.engine.extensions import Extensions
 from passbar.engine.memory import CONVERSATION
 from passbar.scripting.errors import TemplateError
 from passbar.scripting.templates import variables_of_prompt
 from passbar.suite import review, settings
 from passbar.suite.assertions import AssertionLoader
 from passbar.suite.cases import CaseLoader
-from passbar.suite.columns import from_working_folder, suite_prompts, suite_targets
-from passbar.suite.config_files import SUITE_NAMES, Config, each, find_suite, moved, read_configs, suite_environment
+from passbar.suite.columns import suite_prompts, suite_targets
+from passbar.suite.config_files import SUITE_NAMES, Config, each, find_suite, read_configs, suite_environment
 from passbar.suite.format import CommandLineEntry, EvaluateOptionsEntry, SuiteEntry
+from passbar.suite.layers import Layers, default_layers, written_layers
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader, listed
 from passbar.suite.references import References
-from passbar.suite.scenarios import scenario_tests
 from passbar.suite.selection import Selection, select_cases, select_targets
-from passbar.suite.test_files import TestSources, Written
+from passbar.suite.test_files import TestSources
 
 __all__ = ["SUITE_NAMES", "Suite", "find_suite", "load_checks", "load_suite", "suite_environment", "suite_name"]
-
-# A test as the layers that it is made of: one, or a scenario's.
-Layers = Sequence[Written]
 
 
 class Suite(NamedTuple):
@@ -88,8 +85,8 @@ class _Loader:
         self._paths, self._callable, self._has_columns = paths, callable_providers, has_columns
         folder = paths[0].parent if paths else Path.cwd()
         reader = self._reader = Reader(folder, suite_environment(folder, selection.env_files))
-        self._references = References(reader)
-        configs, self._written = read_configs(paths, selection.env_files, reader, self._references)
+        references = References(reader)
+        configs, self._written = read_configs(paths, selection.env_files, reader, references)
         configs = self._configs = configs or [Config(SuiteEntry(), {}, Location(), "")]
         self._options = settings.merged_options(
             configs, "evaluate_options", EvaluateOptionsEntry, "evaluateOptions", reader
@@ -106,56 +103,12 @@ class _Loader:
         self._assertions = AssertionLoader(reader, self._providers)
         self._prompts = suite_prompts(configs, selection, reader) if has_columns else []
         self._formulas = [one for raw, where, _ in each(configs, "derived_metrics") for one in listed(raw, where)]
-        self._sources = TestSources(reader, self._references, _variables_of(self._prompts))
+        self._sources = TestSources(reader, references, _variables_of(self._prompts))
         self._sources.datasets |= selection.datasets
-        self._defaults = list(self._default_layers())
+        self._defaults = list(default_layers(configs, selection, references, reader))
         # Only hooks need the tests as they were written. Without any, each is dropped once it is loaded.
-        self._tests: Iterable[tuple[int, Layers]] = enumerate(self._written_tests())
-        if self._extensions:
-            self._tests = list(self._tests)
-
-    def _default_layers(self) -> Iterator[Written]:
-        reader, selection = self._reader, self._selection
-        for raw, where, config in each(self._configs, "default_test"):
-            with reader.at(where):
-                default = (
-                    moved(self._references.document(reader.path(raw)), config.offset) if is_file_reference(raw) else raw
-                )
-                if isinstance(default, dict) and default.get("provider"):
-                    message = "defaultTest.provider answers in place of every column. A judge goes in options.provider."
-                    reader.warn(location(default, "provider", where), message)
-                yield Written(default, where)
-        if selection.assertions:
-            from passbar.suite.recorded import assertions_file
-
-            with reader.at(Location("--assertions")):
-                yield assertions_file(Path(selection.assertions).absolute(), self._references, reader)
-        grader = selection.grader and from_working_folder(selection.grader, reader)
-        options = {"provider": grader, "prefix": selection.prompt_prefix, "suffix": selection.prompt_suffix}
-        given = {key: value for key, value in options.items() if value}
-        yield Written({"vars": selection.var, "options": given}, Location("the command line"))
-
-    def _written_tests(self) -> Iterator[Layers]:
-        reader, selection, sources = self._reader, self._selection, self._sources
-        if selection.model_outputs:
-            from passbar.suite.recorded import recorded_tests
-
-            with reader.at(Location("--model-outputs")):
-                yield from zip(recorded_tests(Path(selection.model_outputs).absolute(), reader))
-            return
-        if selection.tests:
-            source = selection.tests if "://" in selection.tests else FILE_PREFIX + selection.tests
-            yield from zip(sources.tests(from_working_folder(source, reader), Location("--tests")))
-            return
-        tests, scenarios = list(each(self._configs, "tests")), list(each(self._configs, "scenarios"))
-        if not tests and not scenarios:
-            for _, where, _ in each(self._configs, "redteam"):
-                reader.warn(where, "`passbar redteam run` runs the `redteam` block. `eval` runs only `tests`.")
-            yield (Written({}, self._configs[0].top),)
-        for raw, where, config in tests:
-            yield from zip(sources.tests(raw, where, config.offset))
-        for raw, where, config in scenarios:
-            yield from scenario_tests(raw, where, config.offset, sources, self._references, reader)
+        tests = enumerate(written_layers(configs, selection, self._sources, references, reader))
+        self._tests: Iterable[tuple[int, Layers]] = list(tests) if self._extensions else tests
 
     def _cases(self) -> list[Case]:
         reader = self._reader
@@ -171,11 +124,8 @@ class _Loader:
         return cases
 
     def _text_of(self, prompt: Prompt) -> str:
-        return (
-            read_text(self._reader.folder / prompt.script.path)
-            if prompt.script and prompt.script.path
-            else prompt.template
-        )
+        script = prompt.script
+        return read_text(self._reader.folder / script.path) if script and script.path else prompt.template
 
     def plan(self, after_hooks: bool = False) -> Plan:
         reader, selection, configs = self._reader, self._selection, self._configs
@@ -231,7 +181,6 @@ class _Loader:
 
     def after_hooks(self, plan: Plan) -> Plan:
         """Hooks may start servers or make data, so they run only once the suite is known to be sound."""
-        from passbar.engine.extensions import Extensions
         from passbar.suite.before_all import Editable, edited_by_hooks
 
         chosen = {case.origin.index for case in plan.cases}

@@ -84,6 +84,8 @@ def review_cases(plan: Plan, check_variables: Mapping[str, set[str]], reader: Re
                     if name not in case.vars and name not in supplied:
                         reader.warn(where, f'a check uses "{name}", which this test does not define.')
         supplied.add(setup.store_output_as)
+        if not case.checks and any(name.lower() == "expected" for name in case.vars):
+            reader.warn(where, '"expected" is only a variable, so nothing checks it. In a table, name it __expected.')
         if not case.checks and case.mandatory:
             reader.warn(where, "this test is mandatory but has no checks, so it cannot fail.")
         if any(check.type in COMPARING or check.children for check in case.checks):

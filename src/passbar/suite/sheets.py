@@ -15,6 +15,7 @@ from passbar.suite.reader import misspelling_of
 
 _PLAIN_COLUMNS = ("__description", "__prefix", "__suffix", "__metric", "__threshold", "__providerOutput", "__id")
 _BY_KEY = {header_key(name): name for name in _PLAIN_COLUMNS}
+_METADATA_WITH_EFFECT = {header_key(name): name for name in ("mandatory", "conversationId")}
 _EXPECTED = re.compile(r"__expected[ _-]?(\d*)", re.IGNORECASE)
 _METADATA = re.compile(r"__metadata\s*:\s*(.+)", re.IGNORECASE)
 _CONFIG = re.compile(r"__config:__expected(\d*):threshold", re.IGNORECASE)
@@ -29,7 +30,7 @@ def _special_spelling(header: str) -> str | None:
     if match := _EXPECTED.fullmatch(header):
         return f"__expected{match[1]}"
     if match := _METADATA.fullmatch(header):
-        return f"__metadata:{match[1]}"
+        return f"__metadata:{_METADATA_WITH_EFFECT.get(header_key(match[1]), match[1])}"
     return header.lower() if _CONFIG.fullmatch(header) else _BY_KEY.get(header_key(header))
 
 
@@ -116,7 +117,7 @@ def _test(special: dict[str, str], variables: dict[str, str]) -> dict[str, Any]:
 
 def _number(text: str, what: str) -> float:
     # Spreadsheets in much of the world write 0,5. One such as 1,000 could be either, so it is refused.
-    if not re.fullmatch(r"\d+(\.\d*)?|\.\d+|0,\d+|\d+,(\d{1,2}|\d{4,})", text):
+    if not re.fullmatch(r"(\d+(\.\d*)?|\.\d+|0,\d+|\d+,(\d{1,2}|\d{4,}))([eE][-+]?\d{1,2})?", text):
         raise PassbarError(f"{what} must be a number such as 0.8, not {quoted(text)}.")
     return float(text.replace(",", "."))
 
