@@ -1,0 +1,69 @@
+"""A file of labels as columns of text, whether it is a table or JSON."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean
+from passbar.core.files import display_path, read_text
+from passbar.core.tables import header_key, read_table
+from passbar.core.text import as_text, parse_json
+
+
+class Sheet:
+    """`where` keeps the rows that meet every COLUMN=VALUE and COLUMN!=VALUE."""
+
+    def __init__(self, path: Path, known: Iterable[str], sheet: str | None = None, where: Sequence[str] = ()) -> None:
+        self.file = display_path(path)
+        self.rows: list[tuple[int, dict[str, Any]]]
+        if path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+            self.rows = self._json_rows(path)
+            self.columns = list({name: None for _, row in self.rows for name in row})
+        else:
+            table = read_table(path, known, sheet=sheet)
+            self.columns, self.rows = table.columns, [(row.number, row.cells) for row in table]
+        if not self.rows:
+            raise PassbarError(f"{self.file} has no rows.")
+        for condition in where:
+            self._keep(condition)
+
+    def _json_rows(self, path: Path) -> list[tuple[int, dict[str, Any]]]:
+        text = read_text(path)
+        whole = parse_json(text) if text.lstrip().startswith("[") else None
+        if isinstance(whole, list):
+            rows = list(enumerate(whole, 1))
+        else:
+            rows = [(number, parse_json(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        for number, row in rows:
+            if not isinstance(row, dict):
+                problem = f"row {number} is not a JSON object. Write one object a line, or one list of objects."
+                raise InputError(Problem(Location(self.file), problem))
+        return rows
+
+    def _keep(self, condition: str) -> None:
+        if not (parts := re.fullmatch(r"(.+?)(!?=)=?(.*)", condition, re.DOTALL)):
+            raise PassbarError(f'"{condition}" is not a condition. Write COLUMN=VALUE or COLUMN!=VALUE.')
+        texts, wanted = self.texts(self.column(parts[1])), parts[3].strip().casefold()
+        meets = [(text.casefold() == wanted) == (parts[2] == "=") for text in texts]
+        self.rows = [row for row, kept in zip(self.rows, meets, strict=True) if kept]
+        if not self.rows:
+            raise PassbarError(f"no row of {self.file} has {condition}.{did_you_mean(wanted, set(texts))}")
+
+    def find(self, *names: str) -> str | None:
+        """The first of these columns that the file has, whatever its letter case or spacing."""
+        by_key = {header_key(column): column for column in self.columns}
+        return next(filter(None, (n if n in self.columns else by_key.get(header_key(n)) for n in names)), None)
+
+    def column(self, name: str) -> str:
+        if not (found := self.find(name)):
+            hint = did_you_mean(name, self.columns) or f" Its columns are: {', '.join(self.columns)}."
+            raise PassbarError(f'{self.file} has no column "{name}".{hint}')
+        return found
+
+    def texts(self, column: str | None) -> list[str]:
+        """Trimmed, and empty where there is no value or no such column."""
+        if column is None:
+            return [""] * len(self.rows)
+        values = [row.get(column) for _, row in self.rows]
+        return [value.strip() if type(value) is str else "" if value is None else as_text(value) for value in values]
