@@ -14,6 +14,7 @@ GAVE_UP = "I do not know that"
 
 def picture(page, name):
     if folder := os.environ.get("PASSBAR_TEST_SCREENSHOTS"):
+        page.evaluate("scrollTo(0, 0)")
         page.screenshot(path=f"{folder}/labelling-{name}.png", animations="disabled")
 
 
@@ -23,10 +24,16 @@ def keys(page, *pressed, leads_to):
             page.keyboard.press(key)
 
 
+def fill_in(page, first, second):
+    page.keyboard.type(first)
+    page.keyboard.press("Tab")
+    page.keyboard.type(second)
+
+
 def test_from_traces_to_a_regression(cli, site, new_page):
     shutil.copytree(EXAMPLE, cli.folder, dirs_exist_ok=True)
     subprocess.run([sys.executable, "traffic.py", "--url", site.url, "--conversations", "30"], check=True)
-    page = new_page(site.url, viewport={"width": 1120, "height": 640})
+    page = new_page(site.url, viewport={"width": 1120, "height": 600})
     page.context.add_cookies([{"name": "passbar_labeller", "value": "script", "url": site.url}])
 
     page.goto("/runs")
@@ -56,7 +63,7 @@ def test_from_traces_to_a_regression(cli, site, new_page):
         if "Hands off" in note.inner_text():
             page.keyboard.press("x")
     page.keyboard.press("m")
-    page.keyboard.type("Gives up\tPasses the customer on when the policy has the answer.")
+    fill_in(page, "Gives up", "Passes the customer on instead of answering.")
     keys(page, "Enter", leads_to="**/labels?queue=*")
     expect(page.locator(".mode .count")).to_have_text(str(gave_up))
     page.keyboard.press("c")
@@ -66,7 +73,7 @@ def test_from_traces_to_a_regression(cli, site, new_page):
 
     keys(page, "d", leads_to="**/datasets/new*")
     expect(page.locator("[name=name]")).to_be_focused()
-    page.keyboard.type("complaints\tquestion")
+    fill_in(page, "complaints", "question")
     keys(page, "Enter", leads_to="**/datasets/complaints@1")
     picture(page, "dataset")
     cases = cli("dataset", "show", "complaints", "--json").json["cases"]

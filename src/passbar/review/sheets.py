@@ -19,6 +19,7 @@ from passbar.core.text import as_text
 from passbar.review.criteria import NOTE, RESERVED_NAMES, Schema
 from passbar.review.labels import Change, labels_of, person_name, set_labels
 from passbar.review.queues import Queue, queue_items
+from passbar.review.subjects import is_trace
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.labels import label_rows, read_samples, sources_of
 
@@ -30,7 +31,10 @@ class Imported(Struct, frozen=True):
     ignored_columns: list[str]
 
 
-def input_text(sample: Sample) -> str:
+def input_text(sample: Sample, brief: bool = False) -> str:
+    """`brief` leaves out what a trace retrieved."""
+    if brief and is_trace(sample.id):
+        return sample.prompt
     if len(sample.vars) == 1:
         return as_text(*sample.vars.values())
     return "\n".join(f"{name}: {as_text(value)}" for name, value in sample.vars.items()) or sample.prompt

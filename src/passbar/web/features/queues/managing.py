@@ -89,7 +89,7 @@ def queue_page(request: Request, name: FromPath[str]) -> Page:
     disputed = [subject for answers in standing.answers for pair in answers.agreements for subject in pair.disputed]
     shown = list(dict.fromkeys(disputed))[:SHOWN_DISPUTES]
     samples, labels = read_samples(store, shown), labels_of(store, shown)
-    disputes = [(input_text(samples[subject]), samples[subject].text, labels[subject]) for subject in shown]
+    disputes = [(input_text(samples[subject], brief=True), samples[subject].text, labels[subject]) for subject in shown]
     return page(request, "queues/queue.html", standing=standing, disputes=disputes, disputed=len(set(disputed)))
 
 
