@@ -117,3 +117,12 @@ assert "pydantic" not in sys.modules and "aiohttp" not in sys.modules and thread
 """
     subprocess.run([sys.executable, "-c", program], check=True)
     assert not cli.home.exists() and not list(cli.folder.iterdir())
+
+
+def test_written_steps_are_part_of_the_fingerprint(server, monkeypatch, tmp_path):
+    metric, found = GEval("Policy", criteria="Is right.", model="openai:chat:judge"), []
+    for home, step in [("one", "Look."), ("two", "Look twice."), ("one", "Not asked for.")]:
+        monkeypatch.setenv("PASSBAR_HOME", str(tmp_path / home))
+        server.script(f'{{"steps": ["{step}"], "score": 9}}')
+        found.append(evaluate(cases(step), [metric]).test_results[0].metrics_data[0].fingerprint)
+    assert found[0] == found[2] != found[1]
