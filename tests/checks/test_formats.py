@@ -134,3 +134,8 @@ def test_json_is_found_in_any_prose_but_not_when_cut_off(document, prose):
     text = json.dumps(document)
     assert list(json_in(prose + text + prose)) == [document]
     assert document not in list(json_in(prose + text[:-1]))
+
+
+def test_rouge_l_counts_a_repeated_word_once_for_each_sentence_that_has_it(cli):
+    row = cli.check("line one\nline two", {"type": "rouge-l", "value": "line two line one"})
+    assert row["score"] == 1

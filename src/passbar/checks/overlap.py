@@ -1,8 +1,8 @@
 """Checks that measure the output's words, or how many it shares with a reference."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations
 from typing import Any
 
@@ -15,6 +15,7 @@ LONGEST_NGRAM = 4
 SMOOTHING = 1e-7
 # Pairs of words, and of sentences, grow with the square of the text.
 MOST_SKIP_WORDS = 3000
+MOST_ORDERED_WORDS = 20_000
 MOST_SENTENCE_PAIRS = 1_000_000
 
 
@@ -76,18 +77,38 @@ def _rouge_s(output: str, reference: str) -> float:
     return 1 if found == wanted else _f1(Counter(combinations(found, 2)), Counter(combinations(wanted, 2)))
 
 
+def _common_places(reference: list[str], other: list[str]) -> Iterator[int]:
+    """Where a longest common subsequence lies in the reference. Ties go as in ROUGE, which walks back from the end."""
+    places: dict[str, int] = defaultdict(int)
+    for at, word in enumerate(reference):
+        places[word] |= 1 << at
+    # One row of the usual table in each integer: a clear bit is a place where the length grows.
+    rows = [(1 << len(reference)) - 1]
+    for word in other:
+        matched = rows[-1] & places[word]
+        rows.append((rows[-1] + matched) | (rows[-1] - matched))
+    at, row = len(reference) - 1, len(other)
+    while at >= 0 and row:
+        if reference[at] == other[row - 1]:
+            yield at
+            at, row = at - 1, row - 1
+        elif rows[row] >> at & 1:
+            at -= 1
+        else:
+            row -= 1
+
+
 def _rouge_l(output: str, reference: str) -> float:
     """Summary-level: a reference word counts if any sentence of the output has it in a longest common subsequence."""
-    from rapidfuzz.distance import LCSseq
-
-    # Read backwards, because of several equally long subsequences ROUGE takes the one that lies latest.
-    found, wanted = ([treebank_words(part)[::-1] for part in sentences(text)] for text in (output, reference))
-    if len(found) * len(wanted) > MOST_SENTENCE_PAIRS:
-        raise CheckError(f"rouge-l has a limit of {MOST_SENTENCE_PAIRS:,} pairs of sentences. Use rouge-n.")
+    found, wanted = ([treebank_words(sentence) for sentence in sentences(text)] for text in (output, reference))
+    longest = max(sum(map(len, found)), sum(map(len, wanted)))
+    if longest > MOST_ORDERED_WORDS or len(found) * len(wanted) > MOST_SENTENCE_PAIRS:
+        raise CheckError(
+            f"rouge-l has limits of {MOST_ORDERED_WORDS:,} words and {MOST_SENTENCE_PAIRS:,} pairs of sentences."
+        )
     shared: Counter[str] = Counter()
     for sentence in wanted:
-        blocks = (block for other in found for block in LCSseq.editops(sentence, other).as_matching_blocks())
-        shared.update(sentence[at] for at in {at for block in blocks for at in range(block.a, block.a + block.size)})
+        shared.update(sentence[at] for at in {at for other in found for at in _common_places(sentence, other)})
     available = Counter(word for sentence in found for word in sentence)
     return 2 * (shared & available).total() / (available.total() + sum(map(len, wanted)))
 
