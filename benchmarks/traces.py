@@ -107,7 +107,9 @@ def throughput() -> None:
             assert {status for status, _ in senders.map(lambda body: server.call("/v1/traces", body), bodies)} == {200}
         took, cpu = time.perf_counter() - started, server.cpu_seconds() - cpu
         stored = span_counts().total() - len(SPANS)
-        print(f"Masked and queryable: {stored:,} spans, {stored / took:,.0f} a second ({stored / cpu:,.0f} a CPU second)")
+        print(
+            f"Masked and queryable: {stored:,} spans, {stored / took:,.0f} a second ({stored / cpu:,.0f} a CPU second)"
+        )
         print(f"Idle after that load: {server.megabytes():.0f} MB")
 
 
@@ -130,8 +132,9 @@ def kill_under_load(folder: Path) -> None:
     counts, sent = span_counts(), len(acknowledged) * COPIES * len(SPANS)
     lost = sent - sum(counts[key] for ids in acknowledged for key in ids)
     print(f"kill -9 under load: {lost} of {sent:,} acknowledged spans lost")
+    locks = done.stderr.count("locked")
     passed = json.loads(done.stdout)["passed"] if done.stdout else 0
-    print(f"An eval meanwhile: exit {done.returncode}, {passed:,} of 5,000 passed, {done.stderr.count('locked')} lock errors")
+    print(f"An eval meanwhile: exit {done.returncode}, {passed:,} of 5,000 passed, {locks} lock errors")
 
 
 def seed(wanted: int) -> None:
@@ -140,7 +143,9 @@ def seed(wanted: int) -> None:
         store.db.execute_sql("PRAGMA cache_size = -400000")
         store.db.execute_sql("PRAGMA synchronous = off")
         details = read_details(store, [key.hex() for key in SAMPLE_IDS])
-        kinds = [(d.trace, searchable_text(d.trace, d.steps), [(s.span.id, pack(s.span)) for s in d.steps]) for d in details]
+        kinds = [
+            (d.trace, searchable_text(d.trace, d.steps), [(s.span.id, pack(s.span)) for s in d.steps]) for d in details
+        ]
         count, now = wanted * len(kinds) // len(SPANS) + 1, time.time()
         copies = zip(range(count), itertools.cycle(kinds))
         while some := list(itertools.islice(copies, 20_000)):
@@ -166,7 +171,9 @@ def seed(wanted: int) -> None:
 def lists(wanted: int) -> None:
     seed(wanted)
     with Store.open() as store, Server() as server:
-        print(f"At {store.rows(Spans.select(fn.COUNT(Spans.id)))[0][0]:,} spans, the median of 3, in ms (and server CPU):")
+        print(
+            f"At {store.rows(Spans.select(fn.COUNT(Spans.id)))[0][0]:,} spans, the median of 3, in ms (and server CPU):"
+        )
         one = json.loads(server.call("/api/traces?limit=1")[1])[0]["trace_id"]
         for path in [*(f"/traces?{query}" for query in QUERIES), f"/traces/{one}", "/traces/charts"]:
             times, cpu = [], server.cpu_seconds()

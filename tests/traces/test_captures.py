@@ -29,7 +29,13 @@ def one_by_one(request):
         return [(path, export(span), None) for scope in scopes for span in scope["spans"]]
     kind, word, leaf = (LogsData, "logs", "log_records") if path.endswith("logs") else (TracesData, "spans", "spans")
     return [
-        (path, kind(**{f"resource_{word}": [{"resource": group.resource, f"scope_{word}": [{leaf: [record]}]}]}).SerializeToString(), headers)
+        (
+            path,
+            kind(
+                **{f"resource_{word}": [{"resource": group.resource, f"scope_{word}": [{leaf: [record]}]}]}
+            ).SerializeToString(),
+            headers,
+        )
         for group in getattr(kind.FromString(body), f"resource_{word}")
         for scope in getattr(group, f"scope_{word}")
         for record in getattr(scope, leaf)
@@ -52,7 +58,9 @@ def test_every_capture_gives_its_expected_values_and_leaves_no_personal_data(cli
             trace, library = stored[expected["trace_id"]], capture["requests"][0]["file"]
             assert {name: trace[name] for name in SAME} == {name: expected[name] for name in SAME}, library
             assert trace["cached_input_tokens"] == (expected["cached_input_tokens"] or 0), library
-            assert [{"name": c["name"], "arguments": c["arguments"]} for c in trace["tool_calls"]] == expected["tool_calls"]
+            assert [{"name": c["name"], "arguments": c["arguments"]} for c in trace["tool_calls"]] == expected[
+                "tool_calls"
+            ]
             planted = "|".join(map(re.escape, capture["pii"]))
             assert re.sub(r"\[\w+\]", "#", trace["user_input"]) == re.sub(planted, "#", expected["user_input"]), library
         first = site.get(f"/api/traces/{capture['traces'][0]['trace_id']}").json

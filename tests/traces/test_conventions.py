@@ -35,14 +35,21 @@ def test_indexes_sort_as_numbers(cli):
 
 
 def test_the_apps_own_input_and_output_win_over_prompts_and_later_calls(cli):
-    root = span(1, 1, {"input.value": json.dumps({"question": "Is it open?", "locale": "en"}), "output.value": "It is open."})
-    calls = [span(1, 2, chat("Context: ... Q: Is it open?", "It is open."), 1, 1, 50), span(1, 3, chat("Safe?", "yes"), 1, 60, 90)]
+    root = span(
+        1, 1, {"input.value": json.dumps({"question": "Is it open?", "locale": "en"}), "output.value": "It is open."}
+    )
+    calls = [
+        span(1, 2, chat("Context: ... Q: Is it open?", "It is open."), 1, 1, 50),
+        span(1, 3, chat("Safe?", "yes"), 1, 60, 90),
+    ]
     [trace] = load(cli, export(root, *calls))
     assert (trace["user_input"], trace["final_output"], trace["input_tokens"]) == ("Is it open?", "It is open.", 20)
 
 
 def test_an_id_as_the_roots_input_is_not_taken_for_the_question(cli):
-    [trace] = load(cli, export(span(1, 1, {"input.value": "T-17", "output.value": "ok"}), span(1, 2, chat("Why?", "So."), 1)))
+    [trace] = load(
+        cli, export(span(1, 1, {"input.value": "T-17", "output.value": "ok"}), span(1, 2, chat("Why?", "So."), 1))
+    )
     assert (trace["user_input"], trace["final_output"]) == ("Why?", "So.")
 
 
@@ -69,7 +76,12 @@ WORDS = st.sampled_from([
     "tool_result", "data", "avg",
 ])  # fmt: skip
 DATA = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | WORDS | st.text(max_size=5),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | WORDS
+    | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=4) | inner.map(json.dumps),
     max_leaves=10,
 )
@@ -88,9 +100,17 @@ def read_through(spans):
     return trace
 
 
-@given(st.lists(st.tuples(st.sampled_from(["chat", "tool", "retriever", ""]), st.dictionaries(KEYS, DATA, max_size=5)), min_size=1, max_size=3))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["chat", "tool", "retriever", ""]), st.dictionaries(KEYS, DATA, max_size=5)),
+        min_size=1,
+        max_size=3,
+    )
+)
 def test_any_attributes_give_a_trace(drawn):
-    spans = [Span("t", str(n), "0", attributes={"langsmith.span.kind": kind} | more) for n, (kind, more) in enumerate(drawn)]
+    spans = [
+        Span("t", str(n), "0", attributes={"langsmith.span.kind": kind} | more) for n, (kind, more) in enumerate(drawn)
+    ]
     assert read_through(spans).span_count == len(spans)
 
 

@@ -17,9 +17,29 @@ def three(cli):
     now = int(time.time())
     return load(
         cli,
-        {"input": "refunds at the café", "output": "a", "time": now - 60, "model": "gpt-4o", "cost": 0.2, "feedback": 0},
-        {"input": "the cafe refund 退款政策", "output": "b", "time": now - 3 * DAY, "latency_ms": 2500, "project": "other"},
-        {"input": "mail pat@example.com", "output": "c", "time": now - 40 * DAY, "error": "boom", "user_id": "u1", "session_id": "s"},
+        {
+            "input": "refunds at the café",
+            "output": "a",
+            "time": now - 60,
+            "model": "gpt-4o",
+            "cost": 0.2,
+            "feedback": 0,
+        },
+        {
+            "input": "the cafe refund 退款政策",
+            "output": "b",
+            "time": now - 3 * DAY,
+            "latency_ms": 2500,
+            "project": "other",
+        },
+        {
+            "input": "mail pat@example.com",
+            "output": "c",
+            "time": now - 40 * DAY,
+            "error": "boom",
+            "user_id": "u1",
+            "session_id": "s",
+        },
     )
 
 
@@ -29,12 +49,25 @@ def found(cli, *options):
 
 def test_each_filter(cli, three):
     expected = {
-        ("--feedback", "negative"): "a", ("--feedback", "none"): "bc", ("--error",): "c", ("--no-error",): "ab",
-        ("--since", "7d"): "ab", ("--since", "7d", "--until", "1h"): "b", ("--model", "gpt-4"): "a", ("--model", "%"): "",
-        ("--min-latency", "2s"): "b", ("--min-cost", "$0.1"): "a", ("--project", "other"): "b", ("--user", "u1"): "c",
-        ("--session", "s"): "c", ("--search", "CAFE refund"): "ab", ("--search", '"cafe refund"'): "b",
-        ("--search", "政策"): "b", ("--search", "Pat@example.com"): "c", ("--search", 'a" OR NEAR(x* %'): "",
-    }  # fmt: skip
+        ("--feedback", "negative"): "a",
+        ("--feedback", "none"): "bc",
+        ("--error",): "c",
+        ("--no-error",): "ab",
+        ("--since", "7d"): "ab",
+        ("--since", "7d", "--until", "1h"): "b",
+        ("--model", "gpt-4"): "a",
+        ("--model", "%"): "",
+        ("--min-latency", "2s"): "b",
+        ("--min-cost", "$0.1"): "a",
+        ("--project", "other"): "b",
+        ("--user", "u1"): "c",
+        ("--session", "s"): "c",
+        ("--search", "CAFE refund"): "ab",
+        ("--search", '"cafe refund"'): "b",
+        ("--search", "政策"): "b",
+        ("--search", "Pat@example.com"): "c",
+        ("--search", 'a" OR NEAR(x* %'): "",
+    }
     assert {options: found(cli, *options) for options in expected} == expected
     assert "is not a time" in cli("traces", "list", "--since", "soon").err
 
@@ -54,7 +87,13 @@ def test_a_sample_follows_its_seed_and_is_even(cli):
 
 def test_deleting_a_user_leaves_none_of_their_words_in_any_file(cli, site, server):
     server.script(lambda call: PASSING_VERDICT.replace("It does.", "quoting zzyzx" * ("zzyzx" in call.last_message)))
-    theirs = {"input": "zzyzx " * 2000, "output": "zzyzx", "user_id": "pat@example.com", "feedback": 0, "comment": "zzyzx"}
+    theirs = {
+        "input": "zzyzx " * 2000,
+        "output": "zzyzx",
+        "user_id": "pat@example.com",
+        "feedback": 0,
+        "comment": "zzyzx",
+    }
     load(cli, theirs, *({"input": f"question {n}", "output": "fine"} for n in range(30)))
     cli.suite(defaultTest={"assert": [{"type": "llm-rubric", "value": "kind", "provider": "openai:judge"}]})
     assert cli("traces", "score").code == 0

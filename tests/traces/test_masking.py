@@ -13,24 +13,71 @@ from passbar.traces.masking import PLACEHOLDER, Masker
 PERSONAL = {
     "EMAIL": ["pat@example.com", "o'neil+bikes@mail.example.co.uk", "jörg.müller@bücher.example", "A_B@163.com"],
     "PHONE": [
-        "+1 202-555-0143", "(415) 555-0132", "415.555.0132", "1-800-555-0199", "+44 20 7946 0958", "+447700900123",
-        "+44 (0)20 7946 0958", "020 7946 0958", "07700 900123", "07700900123", "+49 30 901820", "030/9018200",
-        "06 12 34 56 78", "+91 98765 43210", "98765 43210", "(11) 91234-5678", "0412 345 678", "0044 20 7946 0958",
-        "+1\u00a0202\u2011555\u20110143", "０９０-１２３４-５６７８", "+1 (555) 123-4567",
+        "+1 202-555-0143",
+        "(415) 555-0132",
+        "415.555.0132",
+        "1-800-555-0199",
+        "+44 20 7946 0958",
+        "+447700900123",
+        "+44 (0)20 7946 0958",
+        "020 7946 0958",
+        "07700 900123",
+        "07700900123",
+        "+49 30 901820",
+        "030/9018200",
+        "06 12 34 56 78",
+        "+91 98765 43210",
+        "98765 43210",
+        "(11) 91234-5678",
+        "0412 345 678",
+        "+61.8.1924.4908",
+        "0232781286",
+        "(0406)-812415",
+        "0044 20 7946 0958",
+        "+1\u00a0202\u2011555\u20110143",
+        "０９０-１２３４-５６７８",
+        "+1 (555) 123-4567",
     ],
-    "CARD": ["4111 1111 1111 1111", "5555-5555-5555-4444", "378282246310005", "3782 822463 10005", "6011111111111117"],
-    "IBAN": ["DE89 3704 0044 0532 0130 00", "GB82WEST12345698765432", "nl91abna0417164300", "FR14 2004 1010 0505 0001 3M02 606"],
+    "CARD": [
+        "4111 1111 1111 1111",
+        "5555-5555-5555-4444",
+        "378282246310005",
+        "3782 822463 10005",
+        "6011111111111117",
+        "180069374656939",
+        "676138650186",
+    ],
+    "IBAN": [
+        "DE89 3704 0044 0532 0130 00",
+        "GB82WEST12345698765432",
+        "nl91abna0417164300",
+        "FR14 2004 1010 0505 0001 3M02 606",
+    ],
     "NATIONAL_ID": [
-        "078-05-1120", "QQ 12 34 56 C", "AB123456C", "046 454 286", "2345 6789 0124", "529.982.247-25", "12345678Z",
-        "RSSMRA85T10A562S", "ABCPE1234F", "11010519491231002X", "811228-9874",
+        "078-05-1120",
+        "QQ 12 34 56 C",
+        "AB123456C",
+        "046 454 286",
+        "2345 6789 0124",
+        "529.982.247-25",
+        "12345678Z",
+        "RSSMRA85T10A562S",
+        "ABCPE1234F",
+        "11010519491231002X",
+        "811228-9874",
     ],
     "IP": ["203.0.113.7", "10.0.0.1", "2001:db8::8a2e:370:7334", "fe80::1", "2001:0db8:0000:0000:0000:ff00:0042:8329"],
     # Joined here, so that no scanner takes them for real keys.
     "SECRET": [
-        "sk-" + "proj-a1B2c3D4e5F6g7H8i9J0", "AKIA" + "IOSFODNN7EXAMPLE", "ghp_" + "a1B2" * 9, "AIza" + "Sy-a1B2" * 5,
-        "xoxb-" + "1234-5678-abcdEFGH1234", "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0.c2lnbmF0dXJl", "sk_live_" + "a1B2" * 6,
+        "sk-" + "proj-a1B2c3D4e5F6g7H8i9J0",
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "ghp_" + "a1B2" * 9,
+        "AIza" + "Sy-a1B2" * 5,
+        "xoxb-" + "1234-5678-abcdEFGH1234",
+        "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0.c2lnbmF0dXJl",
+        "sk_live_" + "a1B2" * 6,
     ],
-}  # fmt: skip
+}
 PLANTED = [(kind, value) for kind, values in PERSONAL.items() for value in values]
 HARMLESS = [
     "Order 1234567890 and order #2025550143", "order no. 415-555-0132", "ORD-2027-000123", "112-3456789-1234567",
@@ -42,6 +89,7 @@ HARMLESS = [
     "react@18.2.0", "ISBN 978-3-16-148410-0", "the password is incorrect", "sort key: created_at", "std::vector",
     "a basic question about risk-assessment-procedures", "Please call about order 20270104123", "ZIP 94105-1234",
     "passport expires 2027-01-04", "max_tokens: 1024000", "01-02-2027 1500",
+    "ee7466a6-2677-4089-b94a-bc2ae1212e41", "004-9073522-0276994", "order 0232781286", "May 12 2026-2027",
 ]  # fmt: skip
 
 
@@ -126,7 +174,9 @@ def test_masking_any_text_leaves_no_planted_value_and_keeps_json_valid(pieces):
 
 def test_own_patterns_apply_to_what_arrives_and_bad_ones_are_refused(cli):
     assert "not a regular expression" in cli("traces", "settings", "--pattern", "MEMBER=(").err
-    assert cli("traces", "settings", "--pattern", r"member=TW-\d{6}", "--json").json["patterns"] == {"MEMBER": r"TW-\d{6}"}
+    assert cli("traces", "settings", "--pattern", r"member=TW-\d{6}", "--json").json["patterns"] == {
+        "MEMBER": r"TW-\d{6}"
+    }
     [trace] = load(cli, {"input": "I am TW-123456", "output": "Hello TW-123456"})
     assert re.fullmatch(r"I am (\[MEMBER_\w+\]) Hello \1", f"{trace['user_input']} {trace['final_output']}")
     assert b"123456" not in cli.stored_bytes()

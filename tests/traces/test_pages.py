@@ -8,7 +8,6 @@ from support.command import EXAMPLE
 from support.spans import export, listed, load, span
 
 
-
 def run_python(*arguments):
     done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
@@ -92,8 +91,16 @@ asyncio.run(main())
 """
     assert run_python(cli.write("app.py", app)) == "It is clear.\n" * 2
     [trace] = listed(cli)
-    assert (trace["user_input"], trace["final_output"], trace["project"]) == ("How is Oslo?", "It is clear.", "forecast")
-    assert (trace["span_count"], trace["output_tokens"], trace["tool_calls"][0]["arguments"]) == (3, 2, {"city": "Oslo"})
+    assert (trace["user_input"], trace["final_output"], trace["project"]) == (
+        "How is Oslo?",
+        "It is clear.",
+        "forecast",
+    )
+    assert (trace["span_count"], trace["output_tokens"], trace["tool_calls"][0]["arguments"]) == (
+        3,
+        2,
+        {"city": "Oslo"},
+    )
 
 
 def test_the_example_runs_with_nothing_installed():

@@ -7,7 +7,10 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 from google.rpc.status_pb2 import Status
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest, ExportTraceServiceResponse
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
+    ExportTraceServiceRequest,
+    ExportTraceServiceResponse,
+)
 from support.command import wait_until
 from support.spans import PROTOBUF, export, listed, pairs, span
 
@@ -21,7 +24,11 @@ JSON = {"Content-Type": "application/json"}
 
 def test_personal_data_is_masked_wherever_it_is_nested(cli, site):
     email = "pat@example.com"
-    attributes = {"app": {"people": [{"mail": email, email: 1}]}, "user.id": email, "raw": json.dumps(json.dumps([email]))}
+    attributes = {
+        "app": {"people": [{"mail": email, email: 1}]},
+        "user.id": email,
+        "raw": json.dumps(json.dumps([email])),
+    }
     events = [{"name": f"mailed {email}", "attributes": pairs({"to": [email], "card": 4111111111111111})}]
     sent = span(1, 1, attributes, name=f"GET /{email}", events=events, status={"code": 2, "message": f"no {email}"})
     sent["attributes"].append({"key": "blob", "value": {"bytesValue": base64.b64encode(email.encode()).decode()}})
@@ -29,7 +36,9 @@ def test_personal_data_is_masked_wherever_it_is_nested(cli, site):
     answers = [
         site.post("/v1/traces", export(sent, service=email)),
         site.post("/v1/logs", {"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]}),
-        site.post("/api/feedback", {"trace_id": sent["traceId"], "id": email, "name": email, "value": email, "comment": email}),
+        site.post(
+            "/api/feedback", {"trace_id": sent["traceId"], "id": email, "name": email, "value": email, "comment": email}
+        ),
     ]
     assert [answer.status for answer in answers] == [200] * 3
     assert len(listed(cli, "--user", email)) == 1

@@ -10,7 +10,12 @@ POLITE = {"type": "contains", "value": "please"}
 
 
 def test_shared_checks_score_traces_once(cli, server):
-    load(cli, {"input": "a {{ 6*7 }}", "output": "yes please"}, {"input": "b", "output": "no"}, {"input": "c", "error": "boom"})
+    load(
+        cli,
+        {"input": "a {{ 6*7 }}", "output": "yes please"},
+        {"input": "b", "output": "no"},
+        {"input": "c", "error": "boom"},
+    )
     tests = [{"vars": {"topic": word}, "assert": [{"type": "equals", "value": word}]} for word in "xy"]
     cli.suite(prompts=["{{topic}}"], defaultTest={"assert": [POLITE, JUDGED]}, tests=tests)
     first = cli("traces", "score", "--json").json
@@ -22,7 +27,7 @@ def test_shared_checks_score_traces_once(cli, server):
     assert cli("traces", "score", "--json").json == first | {"scored": 0, "unchanged": 3, "spent": 0}
     assert (cli("traces", "score", "--again", "--json").json["scored"], len(server.calls)) == (3, 2)
 
-    cli.suite(defaultTest={"assert": [POLITE | {"value": "no"}]})
+    cli.write("passbar.yaml", {"defaultTest": {"assert": [POLITE | {"value": "no"}]}})
     cli("traces", "score", "--no-error")
     assert [trace["final_output"] for trace in listed(cli, "--outcome", "fail")] == ["yes please"]
 

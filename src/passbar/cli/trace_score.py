@@ -77,14 +77,14 @@ def score_command(config: Path | None, follow: bool, share: float | None, as_jso
 
     from msgspec.structs import replace
 
-    from passbar.suite.load import find_suite, load_suite
+    from passbar.suite.load import find_suite, load_checks
     from passbar.suite.selection import Selection
     from passbar.traces.scoring import Scorer
 
     if options["sample"] if follow else share:
         raise click.UsageError("Choose a random part with --sample N, or with --share PERCENT when following.")
     selection = Selection(grader=options["grader"], env_files=options["env_files"])
-    suite = load_suite(find_suite(config), selection, start_hooks=False)
+    suite = load_checks(find_suite(config), selection)
     print_suite_notes(suite)
     plan, cap = suite.plan, options["max_concurrency"] or suite.plan.settings.max_concurrency
     plan.settings = replace(plan.settings, cache=plan.settings.cache and options["cache"], max_concurrency=cap)

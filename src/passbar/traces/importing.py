@@ -17,6 +17,7 @@ from passbar.core.files import display_path, require_file
 from passbar.core.hashing import digest
 from passbar.core.tables import TABLE_SUFFIXES, read_table
 from passbar.store.database import Store
+from passbar.store.trace_scores import stored_ids
 from passbar.traces import otlp
 from passbar.traces.batch import Batch
 from passbar.traces.ingest import RECORDS_PER_TRANSACTION, explain, ingest
@@ -87,6 +88,12 @@ def _records(path: Path) -> Iterator[tuple[int, str, Any]]:
             yield from _json_records(stream, suffix != ".json")
 
 
+def _repeats_stored_trace(store: Store, record: Any) -> bool:
+    """A row of our own table export sums a trace up. Added to that trace, it would count its tokens twice."""
+    is_summary = isinstance(record, dict) and record.keys() >= {"trace_id", "final_output", "error_message"}
+    return is_summary and "spans" not in record and bool(stored_ids(store, [str(record["trace_id"])]))
+
+
 def import_file(store: Store, path: Path, project: str, done: Imported) -> None:
     """Good records are stored. Each bad one is added to `done.problems`."""
     file, batch, seen, count = display_path(path), Batch(), Counter[str](), 0
@@ -106,6 +113,8 @@ def import_file(store: Store, path: Path, project: str, done: Imported) -> None:
             try:
                 if isinstance(record, PassbarError):
                     raise record
+                if _repeats_stored_trace(store, record):
+                    continue
                 if not isinstance(record, Batch):
                     seen[key := digest(record)[:16]] += 1
                     record = read_record(record, project, seen[key])

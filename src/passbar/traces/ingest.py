@@ -104,9 +104,14 @@ def _save(store: Store, ids: list[str], spans: dict[str, list[Span]], logs: dict
                     known[span.id] = span
                     fresh.append(span)
             if known and (len(fresh) > before or trace_id in logs):
-                steps = read_steps(list(known.values()), all_logs[trace_id])
-                trace = summarize(steps)
-                summaries.append((trace, searchable_text(trace, steps)))
+                try:
+                    steps = read_steps(list(known.values()), all_logs[trace_id])
+                    trace = summarize(steps)
+                    summaries.append((trace, searchable_text(trace, steps)))
+                except Exception as error:
+                    # One trace that trips the reader must not cost the others in its batch.
+                    rejected += [f"its trace could not be read ({type(error).__name__})"] * (len(fresh) - before)
+                    del fresh[before:]
         save_spans(store, fresh)
         save_traces(store, summaries)
     return rejected

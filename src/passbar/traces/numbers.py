@@ -65,9 +65,10 @@ def luhn(digits: str) -> bool:
 
 # A run of digits and the marks that people put between them. Most rules look only inside one.
 _RUN = _pattern(r"\d(?:[ ().\-/+\n]{0,3}\d){3,}+")
-_CARD_START = _pattern(r"(?<!\d)[2-6]\d{3}(?:\d{9,15}|(?:(?:[ .+\n-]| - |  )\d{1,8}){1,5})(?!\d)")
+_CARD_START = _pattern(r"(?<!\d)(?:[2-6]\d{3}|1800)(?:\d{8,15}|(?:(?:[ .+\n-]| - |  )\d{1,8}){1,5})(?!\d)")
 _ISSUER = _pattern(
     r"4(?:\d{12}|\d{15}|\d{18})|(?:2[2-7]|5[0-8])\d{14}|3[47]\d{13}|3[0689]\d{12}(?:\d\d)?|(?:35|6\d)\d{14,17}"
+    r"|(?:1800|2131)\d{11}|(?:5018|5020|5038|5893|6304|6390|6759|676[1-3])\d{8,15}"
 )
 
 
@@ -99,7 +100,7 @@ def _cards(text: str, start: int, end: int) -> Iterator[Finding]:
                 break
 
 
-_IBAN = _pattern(r"(?<![a-z0-9])[a-z]{2} ?\d\d(?:[ -]?[a-z0-9]){11,30}")
+_IBAN = _pattern(r"(?<![a-z0-9])(?![0-9a-f]{8}-[0-9a-f]{4}-)[a-z]{2} ?\d\d(?:[ -]?[a-z0-9]){11,30}")
 _IBAN_LENGTHS = {
     country: length
     for length, countries in {
@@ -151,7 +152,7 @@ def _chinese_check(value: str) -> bool:
 # Layout, and the test that the bare value must pass where the layout alone is not telling.
 _ID_LAYOUTS: dict[str, tuple[str, Callable[[str], bool] | None]] = {
     "united_states": (r"\d{3}-\d\d-\d{4}|\d{3} \d\d \d{4}|\d{3}\.\d\d\.\d{4}", None),
-    "united_kingdom": (r"(?-i:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|[a-z]{2}\d{6}[a-d](?![0-9a-f]))", None),
+    "united_kingdom": (r"(?-i:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-DT]|[a-z]{2}\d{6}[a-d](?![0-9a-f]))", None),
     "canada": (r"\d{3}-\d{3}-\d{3}|\d{3} \d{3} \d{3}(?! \d)", luhn),
     "india": (r"(?<!\d )[2-9]\d{3}[ -]\d{4}[ -]\d{4}(?! \d{4})", _verhoeff),
     "india_tax": (r"(?-i:[A-Z]{3}[ABCFGHLJPT][A-Z]\d{4}[A-Z])", None),
@@ -187,14 +188,15 @@ def _national_ids(text: str, start: int, end: int) -> Iterator[Finding]:
         yield Finding(*match.span(1), "NATIONAL_ID", "".join(_ALNUM_GROUP.findall(match[1])).upper())
 
 
-_INTERNATIONAL = _pattern(r"(?:\(?\+ ?|(?<![\w.-])00 ?)[1-9](?:[ ().\-/]{0,3}\d){6,18}")
+_INTERNATIONAL = _pattern(r"(?:\(?\+ ?|(?<![\w.-])00(?!\d-\d{7}-) ?)[1-9](?:[ ().\-/]{0,3}\d){6,18}")
 _LOCAL_LAYOUTS = _pattern(
     r"(?<![\d+])(?:"
-    r"(?:1[ .-]?)?(?:\(\d{3}\)[ .-]?|[2-9]\d\d[ ./-])\d{3}[ .-]\d{4}"  # North America
-    r"|\(\d{2,5}\) ?\d{3,5}[ -]?\d{3,4}"  # an area code in brackets
+    r"(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?|[2-9]\d\d[ ./-])\d{3}[ .-]\d{4}"  # North America
+    r"|\(\d{2,6}\)[ .-]?\d{2,5}[ .-]?\d{3,4}"  # an area code in brackets
     r"|0[1-9](?:[ .-]\d\d){4}"  # France
-    r"|0[1-9]\d{0,3}(?: ?/ ?|[ -])(?:\d{2,4}[ -]\d{3,4}|\d{3} \d\d \d\d|\d{6,8})"  # a trunk zero
-    r"|07\d{9}|[6-9]\d{4}[ -]\d{5}|1[3-9]\d[ -]\d{4}[ -]\d{4}"  # mobiles in Britain, India and China
+    r"|0[1-9]\d{0,3}(?: ?/ ?|[ -])(?:\d{2,4}[ -]\d{3,4}|\d{3} \d\d \d\d|\d{5,8})"  # a trunk zero
+    r"|0[1-9]\d{0,2}\.\d{3,4}\.\d{3,4}|0[1-9]\d{8,9}"
+    r"|(?<!\d )[6-9]\d{4}[ -]\d{5}(?! \d{5})|1[3-9]\d[ -]\d{4}[ -]\d{4}|\d\d (?!19\d\d-|20\d\d-)9?\d{4}-\d{4}"  # India, China, Brazil
     r")(?!\d)"
 )
 _ANY_PHONE = _pattern(r"(?<![\d+])\(?\d(?:[ ().-]{0,2}\d){6,13}(?!\d)")
@@ -226,14 +228,15 @@ def _international(text: str, match: re.Match[str]) -> Finding | None:
 
 
 def _local_value(written: str) -> str:
-    digits = _digits(written)
-    return digits[1:] if len(digits) == 11 and digits[0] == "1" else digits.lstrip("0")
+    digits = _digits(written).lstrip("0")
+    return digits[1:] if len(digits) == 11 and digits[0] == "1" else digits
 
 
 def _phones(text: str, start: int, end: int) -> Iterator[Finding]:
     start = max(start - 3, 0)
     for match in _INTERNATIONAL.finditer(text, start, end):
-        is_other = _DATE_OR_PRICE(match[0].lstrip("(+ ")) or (match[0][0] == "0" and _is_reference(text, match.start()))
+        is_amount = len(_digits(match[0])) < 10 and _DATE_OR_PRICE(match[0].lstrip("(+ "))
+        is_other = is_amount or (match[0][0] == "0" and _is_reference(text, match.start()))
         if not is_other and (found := _international(text, match)):
             yield found
     for match in _LOCAL_LAYOUTS.finditer(text, start, end):
@@ -288,7 +291,7 @@ def find_numbers(text: str) -> Iterator[Finding]:
         yield from _national_ids(text, max(match.start() - 6, 0), match.end())
     for run in _RUN.finditer(text):
         start, end = run.span()
-        if end - start >= 13:
+        if end - start >= 12:
             yield from _cards(text, start, end)
         yield from _ibans(text, start, end)
         if end - start >= 5:

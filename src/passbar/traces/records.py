@@ -177,13 +177,16 @@ def _row(record: Record, project: str, repeat: int) -> Batch:
     own_id = as_text(first(record, "trace_id") or "") or as_text(first(record, "id") or "")
     is_global = first(record, "trace_id") or len(own_id) >= 16 or record.keys() & {"observations", "bookmarked", "tags"}
     trace_id = canonical_id(own_id) if own_id and is_global else digest([record, repeat])
+    is_text = isinstance(answer, str) and not messages_in(decoded(answer))
     facts = _call_facts(record, first(record, "model"))
-    is_call = facts["gen_ai.request.model"] or facts["gen_ai.usage.input_tokens"]
+    is_call = any(facts.values())
     said = first(record, "error_message", "error")
     error = None if as_text(said).strip().lower() in _NO else "" if as_text(said).lower() == "true" else said
     attributes = {
         "input.value": given,
         "output.value": answer,
+        # An answer that is JSON, or in quotes, must stay as it was written.
+        "gen_ai.output.messages": [{"role": "assistant", "content": answer}] if is_text else None,
         "session.id": first(record, "session_id", "conversation_id", "thread_id"),
         "user.id": first(record, "user_id"),
         "metadata": first(record, "metadata"),

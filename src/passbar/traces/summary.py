@@ -7,7 +7,7 @@ from passbar.core.text import as_text
 from passbar.core.traces import DEFAULT_PROJECT, Event, Log, Span, Step, ToolCall, Trace
 from passbar.providers.model_facts import price
 from passbar.traces.conventions import SESSION_KEYS, USER_KEYS, read_step
-from passbar.traces.messages import answer_in, arguments_in, question_in
+from passbar.traces.messages import answer_in, arguments_in, decoded, messages_in, question_in
 
 # An index cannot hold values of any length, and no real id or name is longer.
 NAME_CHARS = 300
@@ -80,37 +80,52 @@ def last_said(step: Step, role: str) -> str | None:
     return next((message.text for message in reversed(messages) if message.role == role and message.text), None)
 
 
-def _user_input(steps: Sequence[Step], calls: Sequence[Step]) -> str | None:
+def _app_step(steps: Sequence[Step]) -> Step | None:
+    """The app's own span around the whole request. It may not have come yet, or ever."""
     root = steps[0]
+    is_whole = not root.span.parent_id or all(step.depth for step in steps[1:])
+    return root if is_whole and root.kind in ("agent", "other") else None
+
+
+def _user_input(steps: Sequence[Step], calls: Sequence[Step]) -> str | None:
+    app = _app_step(steps)
     sent = next(filter(None, (last_said(step, "user") for step in (*calls, *steps))), None)
-    given = question_in(root.input) if root.kind in ("agent", "other") else None
+    given = question_in(app.input) if app else None
     # The app's own input is what the user typed, where the prompt is a template around it. But its first argument
     # may as well be a ticket's id, so a lone word counts only when the prompt agrees.
     if given and (not sent or " " in given or given in sent):
         return given
     if sent:
         return sent
-    others = (question_in(step.input) for step in steps if step.kind != "tool")
-    return as_text(arguments_in(root.input)) if root.input else next(filter(None, others), None)
+    if app and app.input is not None:
+        return as_text(arguments_in(app.input))
+    return next(filter(None, (question_in(step.input) for step in steps if step.kind != "tool")), None)
+
+
+def _returned(app: Step, said: str | None) -> str | None:
+    """What the app returned is what the user saw: a guardrail may have changed the model's words."""
+    if spoken := last_said(app, "assistant"):
+        return spoken
+    if app.output is None or (said and decoded(said) == app.output):
+        return None
+    text = answer_in(app.output)
+    if said:
+        return text if text and (" " in text or text in said) else None
+    is_record = isinstance(app.output, dict) and len(app.output) > 1 and not messages_in(app.output)
+    return as_text(app.output) if is_record or text is None else text
 
 
 def _final_output(steps: Sequence[Step], calls: Sequence[Step]) -> str | None:
-    root = steps[0]
-    if root.error is not None:
+    app = _app_step(steps)
+    if app and app.error is not None:
         return None
     answered = [call for call in calls if call.replies or call.error is not None]
     last = max(answered, key=lambda call: call.span.end_ns, default=None)
     said = last_said(last, "assistant") if last and last.error is None else None
-    # What the app returned is what the user saw: a guardrail may have changed the model's words.
-    returned = None if root.kind == "model" else last_said(root, "assistant") or answer_in(root.output)
-    if returned and (not said or " " in returned or returned in said):
-        return returned
-    if said or root.kind == "model":
-        return said
-    if root.output is not None:
-        return as_text(root.output)
+    if answer := (app and _returned(app, said)) or said:
+        return answer
     agents = (step for step in reversed(steps) if step.kind == "agent" and step.error is None)
-    return next(filter(None, (last_said(step, "assistant") or answer_in(step.output) for step in agents)), None)
+    return next(filter(None, (_returned(step, None) for step in agents)), None)
 
 
 def _tool_calls(steps: Sequence[Step], calls: Sequence[Step]) -> list[ToolCall]:
