@@ -93,7 +93,7 @@ def test_any_cell_is_a_check_or_a_clear_error(text):
 def test_a_windows_console_and_drive_letters_do_no_harm(cli):
     assert split_reference(r"file://C:\evals\p.py:run") == (r"C:\evals\p.py", "run")
     assert split_reference(r"file://C:\evals\p.py") == (r"C:\evals\p.py", None)
-    cli.write("evals/p.py", "def run(prompt, options, context):\n    return {'output': prompt}\n")
+    cli.write("evals/p.py", "def run(prompt, options, context):\n    print(prompt)\n    return {'output': prompt}\n")
     cli.write("evals/t.csv", "t,__expected\n✓ Ωmega,other\n")
     cli.write("evals/s.yaml", {"prompts": ["{{t}}"], "providers": ["file://p.py:run"], "tests": "t.csv"})
     env = os.environ | {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
