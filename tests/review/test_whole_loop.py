@@ -85,7 +85,7 @@ def test_from_traces_to_a_regression(cli, site, new_page):
         (EXAMPLE / "passbar.yaml").read_text().replace("file://golden.yaml", "dataset://complaints@1"),
     )
     prompt = (EXAMPLE / "prompt.txt").read_text()
-    fix = "- If plans have changed, you get your money back up to 48 hours before pick-up.\n"
+    fix = "- For changed plans, the money is refunded up to 48 hours before pick-up.\n"
     cli.write("prompt.txt", prompt.replace("Use at most", fix + "Use at most"))
     cli("eval", "-c", "complaints.yaml")
     cli.write("prompt.txt", prompt)

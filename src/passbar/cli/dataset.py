@@ -23,6 +23,7 @@ from passbar.review.harvest import Harvest
 from passbar.review.labels import labels_of
 from passbar.review.queues import find_queue, queue_items
 from passbar.store.database import Store
+from passbar.store.datasets import erase_dataset
 
 SHOWN_CASES = 20
 message_option = click.option("-m", "--message", default="", help="A note for the dataset's history.")
@@ -182,7 +183,7 @@ def diff(first: str, second: str | None, everything: bool, as_json: bool) -> Non
     """Show what differs between two versions, or between one and the version before it."""
     with Store.open() as store:
         new = load_dataset(second or first, store)
-        if not second and new.version == 1:
+        if not second and new == history(store, new.name)[0]:
             raise PassbarError(f"{new} is the first version, so there is nothing to compare it with.")
         old = load_dataset(first if second else f"{new.name}@{new.version - 1}", store)
         found = diff_versions(store, old, new)
@@ -220,3 +221,18 @@ def export(reference: str, file: Path) -> None:
         with file.open("wb") as stream:
             stream.writelines(content)
     Terminal().line(f"Wrote {plural(version.size, 'case')} of {version} to {file}.")
+
+
+@dataset.command()
+@click.argument("name")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a dataset with all its versions. Their numbers are not used again."""
+    with Store.open() as store:
+        if load_dataset(name, store).name != name:
+            raise PassbarError("a single version cannot be deleted. Name the whole dataset.")
+        versions = plural(len(history(store, name)), "version")
+        if not yes:
+            click.confirm(f"Delete {name} and its {versions}?", abort=True, err=True)
+        erase_dataset(store, name)
+    Terminal().line(f"Deleted {name} and its {versions}.")

@@ -60,6 +60,7 @@ def define_command(
             name, kinds[0] if kinds else old.kind, description or old.description,
             tuple(map(str.strip, choices.split(","))) if choices else old.choices,
             old.low if low is None else low, old.high if high is None else high, read_check(check) or old.check,
+            old.is_failure_mode,
         )  # fmt: skip
         defined = define(store, criterion)
     Terminal().line(text(defined, "bold"), f" takes {defined.scale}.")
@@ -77,7 +78,7 @@ def schema(as_json: bool) -> None:
         return
     grid = table("Criterion", "Takes", "Labels", "Description")
     for one in known.current.values():
-        answers = ", ".join(f"{count:,} {answer}" for answer, count in counts[one.name].items())
+        answers = ", ".join(f"{answer}: {count:,}" for answer, count in counts[one.name].items())
         grid.add_row(*map(text, (one, one.scale, answers, excerpt(one.description, 70))))
     Terminal().show(grid)
 

@@ -104,7 +104,7 @@ def show(name: str, as_json: bool) -> None:
     people = ", ".join(f"{person} {count:,}" for person, count in progress.by_person.items())
     terminal.line(f"{progress.finished:,} of {progress.items:,} done", text(f"  {people}", "dim"))
     for answers in standing.answers:
-        counts = ", ".join(f"{count:,} {answer}" for answer, count in answers.counts.items()) or "no labels yet"
+        counts = ", ".join(f"{answer}: {count:,}" for answer, count in answers.counts.items()) or "no labels yet"
         rate = answers.pass_rate
         terminal.line()
         terminal.line(text(answers.criterion.name, "bold"), f"  {counts}")

@@ -16,7 +16,7 @@ from passbar.core.hashing import digest
 from passbar.core.people import local_person
 from passbar.datasets.case import DatasetCase, contradict, merged
 from passbar.store.database import Store, pack
-from passbar.store.datasets import case_bodies, insert_version, version_bodies, version_members
+from passbar.store.datasets import case_bodies, insert_version, next_version, version_bodies, version_members
 
 PREFIX = "dataset://"
 _NAME = re.compile(r"\w[\w.-]{0,99}")
@@ -98,7 +98,7 @@ def load_dataset(reference: str, store: Store | None = None) -> Dataset:
         return versions[-1]
     if found := next((dataset for dataset in versions if number.removeprefix("v") == str(dataset.version)), None):
         return found
-    raise PassbarError(f'"{name}" has no version {number}. Versions count from 1, and its newest is {len(versions)}.')
+    raise PassbarError(f'"{name}" has no version {number}. It has {versions[0].version} to {versions[-1].version}.')
 
 
 def save_cases(
@@ -193,7 +193,7 @@ def _commit(
         return Saved(newest, False, duplicates)
     added = len(members.keys() - before.keys())
     dataset = Dataset(
-        name, newest.version + 1 if newest else 1, content, len(members), time.time(), author or local_person(), note,
+        name, next_version(store, name), content, len(members), time.time(), author or local_person(), note,
         added, len(rows) - added, len(before.keys() - members.keys()),
     )  # fmt: skip
     insert_version(store, name, dataset.version, pack(dataset), members, rows)

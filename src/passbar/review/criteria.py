@@ -37,6 +37,7 @@ class Criterion(Struct, frozen=True, omit_defaults=True):
     high: float | None = None
     # The assertion that tests the same thing, as a suite writes it. Without one, a judge is drafted when needed.
     check: dict[str, Any] | None = None
+    is_failure_mode: bool = False
     version: int = 1
 
     def __str__(self) -> str:

@@ -103,7 +103,8 @@ def promote(
         if not mode.description:
             raise PassbarError(f'say what goes wrong in "{mode.name}" first: people and the judge both go by that.')
         old = Schema(store).current.get(mode.name) or Criterion(mode.name)
-        criterion = define(store, replace(old, description=mode.description, check=check or old.check))
+        changed = replace(old, description=mode.description, check=check or old.check, is_failure_mode=True)
+        criterion = define(store, changed)
         given = labels_of(store, mode.subjects, [mode.name])
         unanswered = [key for key in mode.subjects if all(label.person != person for label in given.get(key, ()))]
         set_labels(store, [Change(subject, mode.name, Outcome.FAIL.value, person) for subject in unanswered])

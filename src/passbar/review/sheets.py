@@ -5,6 +5,7 @@ does not undo what people have done since.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from passbar.core.results import Sample
 from passbar.core.table_writer import XLSX_CELL_CHARS, Value, write_table
 from passbar.core.tables import Row, Table, read_table
 from passbar.core.text import as_text
-from passbar.review.criteria import NOTE, RESERVED_NAMES, Schema
+from passbar.review.criteria import NOTE, RESERVED_NAMES, Criterion, Schema
 from passbar.review.labels import Change, labels_of, person_name, set_labels
 from passbar.review.queues import Queue, queue_items
 from passbar.review.subjects import is_trace
@@ -95,40 +96,64 @@ def import_labels(store: Store, path: Path, person: str, sheet: str | None = Non
     except InputError as error:
         problems += error.problems
     with store.transaction():
-        stored = sources_of(store, {row.cells["id"].strip().partition("/")[0] for row in rows})
-        current = {(row[0], row[1], row[2]): row[3] for row in label_rows(store, stored)}
-        changes: dict[tuple[str, str, str], tuple[Change, int]] = {}
-        unchanged = 0
-        for row in rows:
-            subject, queue, *marks = (row.cells["id"].strip() + "/").split("/")
-            for criterion in criteria:
-                try:
-                    if subject not in stored:
-                        raise PassbarError("its id names no stored output. Keep the id column as it was exported.")
-                    who = person_name(row.cells.get("person", "").strip() or person)
-                    key, typed = (subject, criterion, who), row.cells[criterion]
-                    if not typed.strip():
-                        answer = None
-                        if key not in current or _mark(who, criterion, current[key]) not in marks:
-                            continue
-                    elif _mark(who, criterion, typed) in marks or (
-                        (answer := schema.get(criterion).read(typed)) == current.get(key)
-                        or _mark(who, criterion, answer) in marks
-                    ):
-                        unchanged += 1
-                        continue
-                    first, number = changes.setdefault(
-                        key, (Change(subject, criterion, answer, who, queue), row.number)
-                    )
-                    if first.answer != answer:
-                        raise PassbarError(f'row {number} gives another "{criterion}" for the same output and person.')
-                except PassbarError as error:
-                    problems.append(Problem(Location(table.file, row.line), f"row {row.number}: {error}"))
+        edits = _Edits(store, {_read_id(row)[0] for row in rows}, person)
+        for row, criterion in product(rows, criteria):
+            try:
+                edits.read(row, schema.get(criterion))
+            except PassbarError as error:
+                problems.append(Problem(Location(table.file, row.line), f"row {row.number}: {error}"))
         if problems:
             raise BadRows(sorted(dict.fromkeys(problems), key=lambda problem: problem.where.line))
-        set_labels(store, [change for change, _ in changes.values()])
-    withdrawn = sum(change.answer is None for change, _ in changes.values())
-    return Imported(len(changes) - withdrawn, withdrawn, unchanged, ignored)
+        changes = [change for change, _ in edits.changes.values()]
+        set_labels(store, changes)
+    withdrawn = sum(change.answer is None for change in changes)
+    return Imported(len(changes) - withdrawn, withdrawn, edits.unchanged, ignored)
+
+
+def _read_id(row: Row) -> tuple[str, str, list[str]]:
+    """The subject, the queue and the marks."""
+    subject, queue, *marks = (row.cells["id"].strip() + "/").split("/")
+    return subject.lower(), queue, marks
+
+
+class _Edits:
+    """The cells that differ both from what was exported and from what is stored."""
+
+    def __init__(self, store: Store, subjects: set[str], default_person: str) -> None:
+        self._stored = sources_of(store, subjects)
+        self._current = {(row[0], row[1], row[2]): row[3] for row in label_rows(store, self._stored)}
+        self._people = {name for _, _, name in self._current}
+        self._spellings = {name.casefold(): name for name in self._people}
+        self._default_person = default_person
+        # By subject, criterion and person, each with the number of its row.
+        self.changes: dict[tuple[str, str, str], tuple[Change, int]] = {}
+        self.unchanged = 0
+
+    def read(self, row: Row, criterion: Criterion) -> None:
+        subject, queue, marks = _read_id(row)
+        if subject not in self._stored:
+            raise PassbarError("its id names no stored output. Keep the id column as it was exported.")
+        person = person_name(row.cells.get("person", "").strip() or self._default_person)
+        if person not in self._people:
+            person = self._spellings.setdefault(person.casefold(), person)
+        key, typed = (subject, criterion.name, person), row.cells[criterion.name]
+        current = self._current.get(key)
+
+        def was_exported(answer: str | None) -> bool:
+            return answer is not None and _mark(person, criterion.name, answer) in marks
+
+        # An answer to an older version of the criterion may no longer fit, and is still no mistake.
+        answer = typed if was_exported(typed) else criterion.read(typed) if typed.strip() else None
+        if answer is None and not was_exported(current):
+            return
+        if answer == current or was_exported(answer):
+            self.unchanged += 1
+            return
+        first, number = self.changes.setdefault(
+            key, (Change(subject, criterion.name, answer, person, queue), row.number)
+        )
+        if first.answer != answer:
+            raise PassbarError(f'row {number} gives another "{criterion.name}" for the same output and person.')
 
 
 class BadRows(PassbarError):

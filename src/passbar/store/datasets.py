@@ -1,17 +1,26 @@
-"""Dataset versions and their cases, as JSON text. Nothing here updates or deletes a row."""
+"""Dataset versions and their cases, as JSON text. A version is never edited."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
-from peewee import chunked
+from peewee import chunked, fn
 
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
 from passbar.store.label_tables import DatasetCases, DatasetVersions
+
+# A deleted version keeps its row, so that its number never comes to mean other cases.
+_DELETED = "null"
+
+
+def next_version(store: Store, name: str) -> int:
+    [(last,)] = store.rows(DatasetVersions.select(fn.MAX(DatasetVersions.version)).where(DatasetVersions.name == name))
+    return int(last or 0) + 1
 
 
 def version_bodies(store: Store, name: str | None = None) -> list[str]:
     """By name, oldest first."""
     query = DatasetVersions.select(DatasetVersions.body).order_by(DatasetVersions.name, DatasetVersions.version)
+    query = query.where(DatasetVersions.body != _DELETED)
     return [body for (body,) in store.rows(query if name is None else query.where(DatasetVersions.name == name))]
 
 
@@ -36,3 +45,15 @@ def insert_version(
         # In key order, the index is written once from end to end.
         store.insert(DatasetCases, sorted(cases), on_conflict="keep")
         store.insert(DatasetVersions, [(name, version, body, pack(members))])
+
+
+def erase_dataset(store: Store, name: str) -> None:
+    """Every version, and the cases that no other dataset has."""
+    with store.transaction():
+        own: set[str] = set()
+        shared: set[str] = set()
+        for other, version in store.rows(DatasetVersions.select(DatasetVersions.name, DatasetVersions.version)):
+            (own if other == name else shared).update(version_members(store, other, version).values())
+        store.execute(DatasetVersions.update(body=_DELETED, members="{}").where(DatasetVersions.name == name))
+        for some in chunked(own - shared, KEYS_PER_QUERY):
+            store.execute(DatasetCases.delete().where(DatasetCases.hash.in_(some)))

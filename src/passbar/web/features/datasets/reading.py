@@ -36,7 +36,7 @@ def dataset_page(
 ) -> pages.Page:
     store, dataset = store_of(request), _named(request, reference)
     versions = history(store, dataset.name)
-    before = versions[dataset.version - 2] if changes and dataset.version > 1 else None
+    before = versions[versions.index(dataset) - 1] if changes and dataset != versions[0] else None
     start = min(max(page - 1, 0), max(dataset.size - 1, 0) // PAGE_CASES) * PAGE_CASES
     return pages.page(
         request, "datasets/version.html", dataset=dataset, versions=versions[::-1], start=start, size=PAGE_CASES,

@@ -34,7 +34,10 @@ def analysis_page(request: Request, queue: FromQuery[str] = "") -> Page:
     notes, modes = read_notes(store, queue or None), failure_modes(store)
     loose = [note for note in notes if not note.modes]
     samples = read_samples(store, [note.subject for note in loose[:SHOWN_NOTES]])
-    shown = [(note, input_text(samples[note.subject], brief=True), samples[note.subject].text) for note in loose[:SHOWN_NOTES]]
+    shown = [
+        (note, input_text(samples[note.subject], brief=True), samples[note.subject].text)
+        for note in loose[:SHOWN_NOTES]
+    ]
     texts = {note.subject: note.text for note in (read_notes(store) if queue else notes)}
     return page(
         request, "labels/analysis.html", queue=queue, notes=shown, loose=len(loose), modes=modes, texts=texts,

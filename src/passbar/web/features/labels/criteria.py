@@ -4,6 +4,7 @@ from typing import Any
 
 from litestar.params import FromQuery, JSONBody
 from msgspec import Struct
+from msgspec.structs import replace
 
 from passbar.datasets.export import yaml_text
 from passbar.review.criteria import Criterion, Kind, Schema, define, name_from
@@ -41,8 +42,10 @@ def define_criterion(request: Request, data: JSONBody[CriterionForm]) -> dict[st
     name = data.name if data.name in current else name_from(data.name)
     choices = tuple(filter(None, map(str.strip, data.choices.split(",")))) if data.kind == "category" else ()
     low, high = (data.low, data.high) if data.kind == "number" else (None, None)
-    check = current[name].check if name in current else None
-    criterion = define(store, Criterion(name, data.kind, data.description.strip(), choices, low, high, check))
+    old, description = current.get(name, Criterion(name)), data.description.strip()
+    criterion = define(
+        store, replace(old, kind=data.kind, description=description, choices=choices, low=low, high=high)
+    )
     return {"criterion": criterion, "location": "/labels/criteria", "message": f"Saved {criterion}."}
 
 
