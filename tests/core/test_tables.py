@@ -33,6 +33,7 @@ def read(folder, content, known=("__expected",), **options):
         'Tests,\n,\nquestion,__expected\n"Hi, you; there",0042\nNA,1.10\n',
         'Our tests, March;\nquestion;__expected\n"Hi, you; there";0042\nNA;1.10\n',
         'Our tests for March\n\nquestion,__expected\n"Hi, you; there",0042\nNA,1.10\n',
+        '```csv\nquestion,__expected\n"Hi, you; there",0042\nNA,1.10\n```\n',
         'question, __expected\n"Hi, you; there", 0042\nNA, "1.10"\n',
     ],
 )
@@ -48,6 +49,11 @@ def test_known_headers_get_their_proper_spelling(tmp_path):
 @pytest.mark.parametrize("texts", [["Hello, world", "Yes, please"], ["a;b", "plain", "c,d,e"], ["Why, then?"]])
 def test_one_column_keeps_its_commas_and_semicolons(tmp_path, texts):
     assert read(tmp_path, "\n".join(["question", *texts])) == [{"question": text} for text in texts]
+
+
+@pytest.mark.parametrize(("title", "known"), [("March tests\n\n", ["question"]), ("# By: Ann\n# On: Monday\n", [])])
+def test_one_column_can_have_a_title(tmp_path, title, known):
+    assert read(tmp_path, f"{title}question\nWhy?\nHow?\n", known) == [{"question": "Why?"}, {"question": "How?"}]
 
 
 def test_short_rows_are_padded_and_huge_cells_are_whole(tmp_path):
@@ -74,6 +80,7 @@ def test_the_environment_can_name_the_separator(tmp_path, monkeypatch):
         ("a,b\n1,2\n".encode("utf-16"), "not UTF-8"),
         ("a,b\n1,2\n".encode("utf-16-le"), "not UTF-8"),
         ("\n,,\n", "empty"),
+        ("user question\nHello, world\nYes, please\n", "could be a title"),
         ("Tests\na,b\nc,d\n", "could be a title"),
     ],
 )

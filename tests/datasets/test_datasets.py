@@ -92,7 +92,7 @@ def test_an_output_labelled_fail_is_never_the_expected_one(cli):
         ("disputed", "overall", "fail", "b"), ("mixed", "overall", "pass", "a"), ("mixed", "rude", "fail", "a"),
     ]:  # fmt: skip
         cli("labels", "set", ids[name], criterion, answer, "--as", person)
-    cli("dataset", "add", "d", "--traces")
+    assert "No check looks for the failure in 2 cases" in cli("dataset", "add", "d", "--traces").err
     by_input = {case["vars"]["input"]: case for case in cases(cli)}
     assert [name for name, case in by_input.items() if "expected_output" in case["vars"]] == ["good"]
     history = by_input["mixed"]["metadata"]["datasetHistory"]

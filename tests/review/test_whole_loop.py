@@ -49,6 +49,7 @@ def test_from_traces_to_a_regression(cli, site, new_page):
     for position in range(queue["size"]):
         expect(page.locator("#tally")).to_have_text(f"{position} of {queue['size']}")
         if position == 3:
+            all_saved(page)
             picture(page, "page")
         answer = page.locator(".turn.assistant").last.inner_text()
         gave_up += GAVE_UP in answer

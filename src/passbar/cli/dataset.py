@@ -19,7 +19,7 @@ from passbar.datasets.versions import Dataset, Saved, history, list_datasets, lo
 from passbar.reports.figures import local_time
 from passbar.reports.terminal import Terminal, table, text
 from passbar.review.criteria import Schema
-from passbar.review.harvest import Harvest
+from passbar.review.harvest import Harvest, unguarded_warning
 from passbar.review.labels import labels_of
 from passbar.review.queues import find_queue, queue_items
 from passbar.store.database import Store
@@ -102,6 +102,8 @@ def add(
         found = list(cases)
         if harvest.without_input:
             note(f"left out {plural(harvest.without_input, 'trace')} with no user input.", "warning")
+        if warning := unguarded_warning(found):
+            note(warning, "warning")
         if not found:
             raise PassbarError(f"there is no case to add from {source}.")
         _report(save_cases(name, found, note=message or f"added from {source}", store=store), as_json)

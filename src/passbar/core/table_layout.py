@@ -28,7 +28,13 @@ def header_index(rows: Rows, is_known: IsKnown) -> int:
             return index
         widest = max(widest, len(row))
     first_wide = next((index for index, row in enumerate(cells) if len(row) > 1), 0)
-    return first_wide if _are_names(cells[first_wide]) else 0
+    if widest > 1 and _are_names(cells[first_wide]):
+        return first_wide
+    if len(cells[0]) > 1 or _ONE_WORD.fullmatch(cells[0][0]):
+        return 0
+    # One column, whose first row is a phrase: a title if a known header follows it, or if it is a comment.
+    known = (index for index, row in enumerate(cells) if len(row) == 1 and is_known(row[0]))
+    return next(known, next((index for index, row in enumerate(cells) if not row[0].startswith("# ")), 0))
 
 
 def choose_separator(readings: Mapping[str, Rows], is_known: IsKnown) -> str | None:
@@ -46,14 +52,14 @@ def choose_separator(readings: Mapping[str, Rows], is_known: IsKnown) -> str | N
     below = rows[index:]
     if len(below) < 2 or any(len(row) != len(below[0]) for row in below):
         return None
-    if _ONE_WORD.fullmatch(first := rows[0][0].strip()):
-        if any(cell.startswith(" ") for row in below for cell in row[1:]):
-            return None
+    # A header is one word and a title several. Sentences have a space after a comma, and tables do not.
+    is_name = bool(_ONE_WORD.fullmatch(first := rows[0][0].strip()))
+    if is_name != any(cell.startswith(" ") for row in below for cell in row[1:]):
         raise PassbarError(
             f'"{first}" could be a title above a table, or the header of a single column. '
             "Delete the title, or put the column's texts in double quotes."
         )
-    return best
+    return None if is_name else best
 
 
 def _fit(rows: Rows, is_known: IsKnown) -> tuple[bool, int, bool, float, int]:

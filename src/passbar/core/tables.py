@@ -22,6 +22,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)(?:\s*[=+@-]|[\t\r])")
 _SAMPLED_ROWS = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# What a table that was copied from a chat begins and ends with.
+_FENCE = re.compile(r"```\w*\s*")
 # Stands in as the separator of a one-column file.
 _NO_SEPARATOR = "\x1f"
 
@@ -137,13 +139,15 @@ def _text_records(path: Path, separator: str | None, is_known: IsKnown) -> Itera
     file = display_path(path)
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
-            declared = _SEPARATOR_LINE.fullmatch(stream.readline())
+            top = stream.readline()
+            declared, fenced = _SEPARATOR_LINE.fullmatch(top), _FENCE.fullmatch(top)
 
             def records(separator: str, *, strict: bool = False, spaced: bool = False) -> Iterator[_Record]:
                 stream.seek(0)
                 lines = islice(stream, 1 if declared else 0, None)
                 reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=spaced)
-                return _numbered(reader, file, 2 if declared else 1)
+                found = _numbered(reader, file, 2 if declared else 1)
+                return (one for one in found if not _FENCE.fullmatch("".join(one.cells))) if fenced else found
 
             def sample(separator: str) -> list[list[str]]:
                 return [record.cells for record in islice(records(separator), _SAMPLED_ROWS)]

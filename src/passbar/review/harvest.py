@@ -7,6 +7,7 @@ from peewee import chunked
 
 from passbar.core.plan import Case, Check
 from passbar.core.results import Outcome, Run, Sample
+from passbar.core.text import plural
 from passbar.datasets.case import EXPECTED_VARIABLE, HISTORY_KEY, DatasetCase
 from passbar.review.criteria import OVERALL, Schema
 from passbar.review.drafts import assertion_for
@@ -116,3 +117,14 @@ def _as_written(check: Check) -> dict[str, Any]:
         "assert": list(map(_as_written, check.children)) or None,
     }
     return {key: value for key, value in keys.items() if value is not None}
+
+
+def unguarded_warning(cases: Iterable[DatasetCase]) -> str:
+    """A sentence about the cases whose failure no check would notice, or nothing."""
+    failed = (case for case in cases if case.failed_outputs and not case.checks)
+    guarded = {case.key: any(guard["metric"] in case.failure_modes for guard in case.guards) for case in failed}
+    if not (count := list(guarded.values()).count(False)):
+        return ""
+    return (
+        f"No check looks for the failure in {plural(count, 'case')}. Make its failure mode a criterion, and add again."
+    )

@@ -11,7 +11,7 @@ from passbar.core.results import Outcome
 from passbar.core.text import plural
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.versions import list_datasets, save_cases
-from passbar.review.harvest import Harvest
+from passbar.review.harvest import Harvest, unguarded_warning
 from passbar.review.pools import picked_traces
 from passbar.review.queues import queue_items
 from passbar.web.features.queues.people import labeller, queue_named
@@ -43,7 +43,14 @@ def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str]
     cases, datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
     of_traces = bool(trace) or queue_named(request, queue).sampling.population.kind == "traces"
     return page(
-        request, "datasets/new.html", queue=queue, trace=trace, cases=cases, datasets=datasets, of_traces=of_traces
+        request,
+        "datasets/new.html",
+        queue=queue,
+        trace=trace,
+        cases=cases,
+        datasets=datasets,
+        of_traces=of_traces,
+        warning=unguarded_warning(cases),
     )
 
 
