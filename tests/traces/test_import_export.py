@@ -48,6 +48,12 @@ def test_a_sheet_as_people_save_it(cli):
     ]
 
 
+def test_grouped_digits_month_names_and_a_total_row(cli):
+    sheet = "input;output;date;input_tokens;cost\nHi;Yo;31 May 2026 14:00;1.200;n/a\nTotal;;;1.200;\n"
+    assert "log.csv:3: it has neither" in cli("traces", "import", cli.write("log.csv", sheet)).err
+    assert [facts(trace, "started_at", "input_tokens", "cost") for trace in listed(cli)] == [(1780236000, 1200, None)]
+
+
 def test_bad_lines_are_named_and_good_ones_kept(cli):
     lines = '{"input": "a"}\n{"input": \n\n{"colour": "red"}\n{"input": "b", "date": "01/02/2026"}\n{"input": "c"}\n'
     done = cli("traces", "import", cli.write("log.jsonl", lines))

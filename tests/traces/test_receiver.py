@@ -5,6 +5,7 @@ import json
 import sqlite3
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 
 from google.rpc.status_pb2 import Status
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
@@ -18,6 +19,7 @@ from passbar.store.database import Store
 from passbar.traces import otlp
 from passbar.traces.ingest import ingest
 from passbar.traces.masking import Masker
+from passbar.web.features.traces.receiver import OPEN_REQUESTS
 
 JSON = {"Content-Type": "application/json"}
 
@@ -92,6 +94,20 @@ def test_a_busy_store_pushes_back_and_a_retry_succeeds(cli, site):
     assert (answer.status, answer.headers["Retry-After"], listed(cli)) == (503, "1", [])
     holder.close()
     assert (site.post("/v1/traces", export(span())).status, len(listed(cli))) == (200, 1)
+
+
+def test_a_full_queue_pushes_back_instead_of_growing(cli, site):
+    holder = sqlite3.connect(cli.home / "passbar.db")
+    holder.execute("BEGIN IMMEDIATE")
+    body = json.dumps(export(span())).encode()
+    connections = [HTTPConnection("127.0.0.1", site.port) for _ in range(OPEN_REQUESTS + 10)]
+    for connection in connections:
+        connection.request("POST", "/v1/traces", body, JSON)
+    assert connections[-1].getresponse().status == 503
+    holder.close()
+    assert {connection.getresponse().status for connection in connections[:-1]} == {200, 503}
+    for connection in connections:
+        connection.close()
 
 
 def test_a_kill_loses_nothing_acknowledged_and_an_eval_meets_no_lock(cli, site):

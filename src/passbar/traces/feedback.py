@@ -3,6 +3,7 @@
 import re
 import time
 from typing import Any
+from unicodedata import normalize
 
 from passbar.core.errors import PassbarError
 from passbar.core.text import as_text
@@ -20,7 +21,7 @@ _IS_FAULT = re.compile(r"toxic|hallucinat|harm|thumbs.?down|dislike|complain", r
 
 def _sentiment(name: str, value: float | str | None, is_boolean: bool) -> int:
     if isinstance(value, str):
-        return _WORDS.get(re.sub(r"[ -]", "_", value.strip().lower()), 0)
+        return _WORDS.get(re.sub(r"[ -]", "_", normalize("NFKC", value).strip(" .!").lower()), 0)
     if value is None:
         return 0
     if _IS_STARS(name) and not is_boolean and 1 <= value <= 5:

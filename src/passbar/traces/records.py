@@ -5,8 +5,6 @@ Other tools' records become spans in the attributes that those tools send over O
 
 import re
 import time
-from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -18,6 +16,7 @@ from passbar.core.text import as_text
 from passbar.core.traces import Feedback, Log, Span, canonical_id
 from passbar.traces import otlp
 from passbar.traces.batch import Batch
+from passbar.traces.cells import amount, nanoseconds
 from passbar.traces.conventions import LANGFUSE
 from passbar.traces.feedback import read_feedback
 from passbar.traces.messages import decoded, first, listed, messages_in
@@ -31,62 +30,11 @@ COLUMNS = (
     "input_tokens", "output_tokens", "cost", "latency_ms", "error", "error_message", "feedback", "comment", "context",
 )  # fmt: skip
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[ -]+")
-_NUMERIC_DATE = re.compile(
-    r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4}),?(?: +(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?)?", re.IGNORECASE
-)
 _NO = ("", "false", "0", "no", "none", "null")
 
 
 def _snake_case(record: Record) -> Record:
     return {_WORD_BREAK.sub("_", name.strip()).lower(): value for name, value in record.items()}
-
-
-def _written_date(text: str) -> datetime:
-    """Dates as spreadsheets rewrite them."""
-    if not (match := _NUMERIC_DATE.fullmatch(text)):
-        raise ValueError
-    one, two, three = int(match[1]), int(match[3]), int(match[4])
-    if len(match[1]) == 4:
-        year, month, day = one, two, three
-    elif match[2] == "." or one > 12 or one == two:
-        year, month, day = three, two, one
-    elif two > 12:
-        year, month, day = three, one, two
-    else:
-        raise PassbarError(f'the date "{text}" may be day or month first. Write it as 2027-01-31.')
-    hour = int(match[5] or 0)
-    hour = hour % 12 + 12 * (match[8].lower() == "pm") if match[8] else hour
-    return datetime(year + 2000 * (year < 100), month, day, hour, int(match[6] or 0), int(match[7] or 0))
-
-
-def _nanoseconds(value: Any) -> int:
-    """A time with no zone is UTC, as it is in both tools' exports."""
-    if value is None:
-        return 0
-    with suppress(ValueError, OverflowError):
-        text = str(value).strip()
-        if re.fullmatch(r"\d{9,19}(\.\d+)?", text):
-            # Seconds, milliseconds, microseconds or nanoseconds: only one of them lands in our times.
-            number = float(text)
-            return next(int(number * scale) for scale in (10**9, 10**6, 10**3, 1) if number * scale < 1e19)
-        try:
-            moment = datetime.fromisoformat(text.removesuffix(" UTC"))
-        except ValueError:
-            moment = _written_date(text)
-        if 1970 <= moment.year < 2262:
-            return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1e6) * 1000
-    raise PassbarError("its time cannot be read. Write it as 2027-01-31T14:05:00Z.")
-
-
-def _amount(record: Record, *names: str) -> float | None:
-    if (value := first(record, *names)) is None:
-        return None
-    text = str(value).strip().removeprefix("$")
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)
-    with suppress(ValueError):
-        if 0 <= (number := float(text.replace(",", "" if is_grouped else "."))) < 1e12:
-            return number
-    raise PassbarError(f"its {names[0]} is not a number.")
 
 
 def _span_id(given: Any) -> str:
@@ -95,15 +43,15 @@ def _span_id(given: Any) -> str:
 
 
 def _span(trace_id: str, ids: tuple[Any, Any], record: Record, error: Any, attributes: Record, project: str) -> Span:
-    start = _nanoseconds(first(record, *TIMES)) or time.time_ns()
-    took = _amount(record, "latency_ms", "duration_ms") or 0
+    start = nanoseconds(first(record, *TIMES)) or time.time_ns()
+    took = amount(record, "latency_ms", "duration_ms") or 0
     return Span(
         trace_id,
         _span_id(ids[0]),
         _span_id(ids[1]) if ids[1] else "",
         as_text(first(record, "name") or ""),
         start,
-        _nanoseconds(first(record, "end_time")) or start + int(took * 1e6),
+        nanoseconds(first(record, "end_time")) or start + int(took * 1e6),
         None if error is None else as_text(error),
         {name: value for name, value in attributes.items() if value not in (None, "")},
         resource={"service.name": project},
@@ -113,14 +61,14 @@ def _span(trace_id: str, ids: tuple[Any, Any], record: Record, error: Any, attri
 def _call_facts(record: Record, model: Any) -> Record:
     return {
         "gen_ai.request.model": model,
-        "gen_ai.usage.input_tokens": _amount(record, "input_tokens", "prompt_tokens", "input_usage"),
-        "gen_ai.usage.output_tokens": _amount(record, "output_tokens", "completion_tokens", "output_usage"),
-        "gen_ai.usage.cost": _amount(record, "cost", "total_cost", "calculated_total_cost"),
+        "gen_ai.usage.input_tokens": amount(record, "input_tokens", "prompt_tokens", "input_usage"),
+        "gen_ai.usage.output_tokens": amount(record, "output_tokens", "completion_tokens", "output_usage"),
+        "gen_ai.usage.cost": amount(record, "cost", "total_cost", "calculated_total_cost"),
     }
 
 
 def _feedback(record: Record) -> Feedback:
-    feedback = read_feedback(record, _nanoseconds(first(record, *TIMES)) / 1e9)
+    feedback = read_feedback(record, nanoseconds(first(record, *TIMES)) / 1e9)
     source = first(record, "source") or first(decoded(record.get("feedback_source")), "type")
     # Another tool's judge is not the app's user.
     return replace(feedback, sentiment=0) if source in ("EVAL", "model", "auto_eval") else feedback
@@ -173,6 +121,9 @@ def _row(record: Record, project: str, repeat: int) -> Batch:
     given, answer = first(record, *INPUTS), first(record, *OUTPUTS)
     if answer is None and (chat := messages_in(decoded(record.get("messages")))) and chat[-1].role == "assistant":
         answer = chat[-1].text
+    is_undated = record.keys() & set(TIMES) and first(record, *TIMES) is None
+    if is_undated and answer is None and not first(record, "error", "error_message"):
+        raise PassbarError("it has neither an output nor a time, like a total or a note under the table.")
     # An id of 1 or 2 means something only within its file.
     own_id = as_text(first(record, "trace_id") or "") or as_text(first(record, "id") or "")
     is_global = first(record, "trace_id") or len(own_id) >= 16 or record.keys() & {"observations", "bookmarked", "tags"}
