@@ -42,7 +42,8 @@ COPIES = 512 // len(SPANS)
 PASSBAR = [sys.executable, "-m", "passbar"]
 QUERIES = [
     "", "page=200", "feedback=negative", "error=true", "since=24h", "model=gpt-4o-mini-2024", "model=none-such",
-    "min_latency=9s", "min_cost=0.01", "score=tone&outcome=fail", "outcome=pass", "search=refund", "search=ticket77777",
+    "min_latency=9s", "min_cost=0.01", "score=tone&outcome=fail", "score=safety&outcome=fail",
+    "outcome=pass", "search=refund", "search=ticket77777",
     "search=%22same+card%22&feedback=negative", "project=meridian-support-bot", "session=conv-5000", "sample=50&seed=7",
 ]  # fmt: skip
 chance = random.Random(1)
@@ -159,8 +160,8 @@ def seed(wanted: int) -> None:
                 spans += [(key, span_id, body) for span_id, body in bodies]
                 if number % 10 == 0:
                     feedback.append(read_feedback({"id": "1", "trace_id": key, "value": chance.random() < 0.6}))
-                if number % 5 == 0:
-                    scores.append((key, Score("tone", Outcome.PASS if chance.random() < 0.9 else Outcome.FAIL)))
+                for name, passing in (("tone", 0.9), ("safety", 0.999)):
+                    scores.append((key, Score(name, Outcome.PASS if chance.random() < passing else Outcome.FAIL)))
             with store.transaction():
                 store.insert(Spans, spans)
                 save_traces(store, summaries)

@@ -1,6 +1,7 @@
 import json
 import signal
 
+import pytest
 from support.command import wait_until
 from support.fake_server import Say
 from support.spans import listed, load
@@ -9,7 +10,9 @@ JUDGED = {"type": "llm-rubric", "value": "It answers: {{ topic }}", "provider": 
 POLITE = {"type": "contains", "value": "please"}
 
 
-def test_shared_checks_score_traces_once(cli, server):
+@pytest.mark.parametrize("many", [0, 1000], ids=["common scores", "rare scores"])
+def test_shared_checks_score_traces_once(cli, server, monkeypatch, many):
+    monkeypatch.setattr("passbar.store.trace_queries.MANY_SCORES", many)
     load(
         cli,
         {"input": "a {{ 6*7 }}", "output": "yes please"},

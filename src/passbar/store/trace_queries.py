@@ -19,6 +19,7 @@ from passbar.store.trace_tables import Traces, TraceTexts
 # The largest 31-bit prime. A product of two numbers below it fits a database's integers.
 DRAW_MODULUS = 2**31 - 1
 SHORTEST_ID_START = 4
+MANY_SCORES = 20_000
 NEWEST_FIRST = (Traces.started_at.desc(), Traces.number.desc())
 # Written out, because a database uses a partial index only when it can see the index's condition in the query.
 IS_ADDED = SQL("path IS NULL")
@@ -36,6 +37,19 @@ def is_latest_score() -> Any:
     later = Scores.alias()
     same = (later.sample_id == Scores.sample_id, later.name == Scores.name, later.id > Scores.id, IS_ADDED)
     return ~fn.EXISTS(later.select(SQL("1")).where(*same))
+
+
+def _has_score(store: Store, wanted: TraceFilter) -> Any:
+    scored = Scores.select(Scores.sample_id).where(IS_ADDED)
+    if wanted.score:
+        scored = scored.where(Scores.name == wanted.score)
+    if wanted.outcome:
+        scored = scored.where(Scores.outcome == wanted.outcome)
+    is_common = bool(store.rows(scored.limit(1).offset(MANY_SCORES)))
+    if wanted.outcome:
+        scored = scored.where(is_latest_score())
+    # A rare score is found fastest from the scores, and a common one by asking of each trace until a page is full.
+    return fn.EXISTS(scored.where(Scores.sample_id == Traces.id)) if is_common else Traces.id.in_(scored)
 
 
 def _conditions(store: Store, wanted: TraceFilter) -> Iterator[Any]:
@@ -66,12 +80,7 @@ def _conditions(store: Store, wanted: TraceFilter) -> Iterator[Any]:
     if wanted.min_cost is not None:
         yield Traces.cost >= wanted.min_cost
     if wanted.score or wanted.outcome:
-        scored = Scores.select(Scores.sample_id).where(IS_ADDED)
-        if wanted.score:
-            scored = scored.where(Scores.name == wanted.score)
-        if wanted.outcome:
-            scored = scored.where(Scores.outcome == wanted.outcome, is_latest_score())
-        yield Traces.id.in_(scored)
+        yield _has_score(store, wanted)
 
 
 def _shuffled(seed: int) -> tuple[Any, ...]:
@@ -91,7 +100,10 @@ def selecting(store: Store, wanted: TraceFilter, *columns: Any) -> Any:
     return Traces.select(*columns).where(*conditions)
 
 
-def count_traces(store: Store, wanted: TraceFilter) -> int:
+def count_traces(store: Store, wanted: TraceFilter, most: int | None = None) -> int:
+    """Counting stops at `most`."""
+    if most is not None:
+        return len(store.rows(selecting(store, wanted, Traces.number).limit(most)))
     if wanted.sample is not None:
         return min(wanted.sample, count_traces(store, msgspec.structs.replace(wanted, sample=None)))
     return int(store.rows(selecting(store, wanted, fn.COUNT(SQL("*"))))[0][0])
