@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -69,6 +69,17 @@ class Saved(Struct, frozen=True):
     duplicates: int
 
 
+class _Packed(NamedTuple):
+    """A case as it is stored, which takes far less memory than its objects."""
+
+    hash: str
+    body: str
+
+
+def _packed(case: DatasetCase) -> _Packed:
+    return _Packed(digest(case), pack(case))
+
+
 def _opened(store: Store | None) -> AbstractContextManager[Store]:
     return nullcontext(store) if store else Store.open()
 
@@ -123,15 +134,16 @@ def save_cases(
     with _opened(store) as opened, opened.transaction():
         newest = next(reversed(history(opened, name)), None)
         members = newest.members(opened) if newest and not replace else {}
-        affected = list(members) if file else [key for key in incoming if key in members]
+        affected = [key for key in members if (incoming[key].hash != members[key] if key in incoming else file)]
         for key, old in zip(affected, cases_of(opened, [members[key] for key in affected]), strict=True):
-            new = incoming.get(key)
-            if new is None:
+            if key not in incoming:
                 if old.sources == [file]:
                     del members[key]
+                continue
+            new = _decode_case(incoming[key].body)
             # A file that is the case's only source, or an export of it, is an edit. Anything else adds to it.
-            elif not (file and set(old.sources) <= set(new.sources)):
-                incoming[key] = merged(old, new)
+            if not (file and set(old.sources) <= set(new.sources)):
+                incoming[key] = _packed(merged(old, new))
         return _commit(opened, name, newest, members, incoming, note, author, duplicates)
 
 
@@ -150,25 +162,25 @@ def remove_cases(store: Store, name: str, keys: Iterable[str], author: str = "")
         return _commit(store, newest.name, newest, members, {}, "removed cases", author, 0)
 
 
-def _without_duplicates(cases: Iterable[DatasetCase]) -> tuple[dict[str, DatasetCase], int]:
+def _without_duplicates(cases: Iterable[DatasetCase]) -> tuple[dict[str, _Packed], int]:
     """Cases by key. Two with the same inputs merge, unless they contradict each other: then both stay."""
-    kept: dict[str, DatasetCase] = {}
+    kept: dict[str, _Packed] = {}
     variants: Counter[str] = Counter()
     seen: set[str] = set()
     duplicates = 0
     for case in cases:
         key = case.key
         if key not in kept:
-            kept[key] = case
-        elif not contradict(kept[key], case):
-            kept[key] = merged(kept[key], case)
+            kept[key] = _packed(case)
+        elif not contradict(first := _decode_case(kept[key].body), case):
+            kept[key] = _packed(merged(first, case))
             duplicates += 1
         elif (whole := digest(case)) in seen:
             duplicates += 1
         else:
             seen.add(whole)
             variants[key] += 1
-            kept[digest([key, variants[key]])[:16]] = case
+            kept[digest([key, variants[key]])[:16]] = _packed(case)
     return kept, duplicates
 
 
@@ -177,17 +189,14 @@ def _commit(
     name: str,
     newest: Dataset | None,
     members: dict[str, str],
-    incoming: dict[str, DatasetCase],
+    incoming: dict[str, _Packed],
     note: str,
     author: str,
     duplicates: int,
 ) -> Saved:
     before = newest.members(store) if newest else {}
-    rows = []
-    for key, case in incoming.items():
-        members[key] = digest(case)
-        if members[key] != before.get(key):
-            rows.append((members[key], pack(case)))
+    rows = [case for key, case in incoming.items() if case.hash != before.get(key)]
+    members.update((key, case.hash) for key, case in incoming.items())
     content = digest(list(members.values()))
     if newest and newest.digest == content:
         return Saved(newest, False, duplicates)
