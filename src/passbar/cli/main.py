@@ -36,6 +36,9 @@ COMMANDS = {
     "import": ("transfer", "import_command", "Store a results file as a run."),
     "delete": ("runs", "delete", "Delete stored runs."),
     "cache": ("cache", "cache", "Inspect or clear the cache of paid replies."),
+    "push": ("push", "push", "Send a run to your team's server."),
+    "users": ("users", "users", "Manage who may use the server, and read what they did."),
+    "store": ("store", "store", "Inspect, back up or copy the store."),
 }
 
 
