@@ -43,7 +43,7 @@ PASSBAR = [sys.executable, "-m", "passbar"]
 QUERIES = [
     "", "page=200", "feedback=negative", "error=true", "since=24h", "model=gpt-4o-mini-2024", "model=none-such",
     "min_latency=9s", "min_cost=0.01", "score=tone&outcome=fail", "score=safety&outcome=fail",
-    "outcome=pass", "search=refund", "search=ticket77777",
+    "outcome=pass", "outcome=fail", "score=tone", "search=refund", "search=ticket77777",
     "search=%22same+card%22&feedback=negative", "project=meridian-support-bot", "session=conv-5000", "sample=50&seed=7",
 ]  # fmt: skip
 chance = random.Random(1)
@@ -176,7 +176,12 @@ def lists(wanted: int) -> None:
             f"At {store.rows(Spans.select(fn.COUNT(Spans.id)))[0][0]:,} spans, the median of 3, in ms (and server CPU):"
         )
         one = json.loads(server.call("/api/traces?limit=1")[1])[0]["trace_id"]
-        for path in [*(f"/traces?{query}" for query in QUERIES), f"/traces/{one}", "/traces/charts"]:
+        for path in [
+            *(f"/traces?{query}" for query in QUERIES),
+            f"/traces/{one}",
+            "/traces/charts",
+            "/traces/charts?since=24h",
+        ]:
             times, cpu = [], server.cpu_seconds()
             for _ in range(3):
                 started = time.perf_counter()

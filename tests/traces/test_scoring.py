@@ -35,6 +35,15 @@ def test_shared_checks_score_traces_once(cli, server, monkeypatch, many):
     assert [trace["final_output"] for trace in listed(cli, "--outcome", "fail")] == ["yes please"]
 
 
+def test_the_charts_count_each_latest_score_within_the_filter(cli, site):
+    load(cli, {"input": "a", "output": "please"}, {"input": "b", "output": "no"}, {"input": "b", "error": "boom"})
+    cli.suite(defaultTest={"assert": [POLITE]})
+    cli("traces", "score")
+    cli("traces", "score", "--again")
+    assert "1 <small>of 3</small>" in site.get("/traces/charts").text
+    assert "0 <small>of 2</small>" in site.get("/traces/charts?search=b").text
+
+
 def test_a_failing_judge_is_an_error_and_its_key_is_not_stored(cli, server):
     server.script(Say(status=401, body={"error": {"message": "bad key sk-test-openai-1"}}))
     load(cli, {"input": "a", "output": "b"})

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from peewee import SQL, Case, SqliteDatabase, fn
+from peewee import JOIN, SQL, Case, SqliteDatabase, fn
 
 from passbar.core.traces import TraceFilter
 from passbar.store.database import Store
@@ -47,8 +47,9 @@ def scores_over_time(
     passes = fn.SUM(Case(Scores.outcome, [("pass", 1)], 0))
     query = (
         selecting(store, wanted, Scores.name, _period(store, start, width), passes, fn.COUNT(SQL("*")))
-        .join(Scores, on=Scores.sample_id == Traces.id)
-        .where(IS_ADDED, Scores.outcome.in_(["pass", "fail", "error"]), is_latest_score())
+        # SQLite keeps the order of a cross join, so a narrow filter reads only its own traces' scores.
+        .join(Scores, JOIN.CROSS)
+        .where(Scores.sample_id == Traces.id, IS_ADDED, Scores.outcome != "unchecked", is_latest_score())
         .group_by(Scores.name, SQL("period"))
     )
     found: dict[str, dict[int, tuple[int, int]]] = defaultdict(dict)

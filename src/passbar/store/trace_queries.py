@@ -43,11 +43,12 @@ def _has_score(store: Store, wanted: TraceFilter) -> Any:
     scored = Scores.select(Scores.sample_id).where(IS_ADDED)
     if wanted.score:
         scored = scored.where(Scores.name == wanted.score)
+    probe = scored.where(Scores.outcome == wanted.outcome) if wanted.outcome else scored
+    is_common = bool(store.rows(probe.limit(1).offset(MANY_SCORES)))
     if wanted.outcome:
-        scored = scored.where(Scores.outcome == wanted.outcome)
-    is_common = bool(store.rows(scored.limit(1).offset(MANY_SCORES)))
-    if wanted.outcome:
-        scored = scored.where(is_latest_score())
+        # As an expression, which keeps a look-up by trace off the outcome's index.
+        outcome = Scores.outcome.concat("") if is_common else Scores.outcome
+        scored = scored.where(outcome == wanted.outcome, is_latest_score())
     # A rare score is found fastest from the scores, and a common one by asking of each trace until a page is full.
     return fn.EXISTS(scored.where(Scores.sample_id == Traces.id)) if is_common else Traces.id.in_(scored)
 
