@@ -5,6 +5,7 @@ import contextlib
 import random
 import time
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from passbar.core.plan import ProviderSpec, Settings
 from passbar.core.results import Reply
 from passbar.core.text import excerpt, quoted
 from passbar.providers.base import Provider, Request, Surroundings, create_provider
+from passbar.providers.budget import MAX_CALLS, MAX_COST, Budget, BudgetSpent
 from passbar.providers.errors import ProviderError
 from passbar.providers.limiter import APP_CONCURRENCY, MODEL_CEILING, MODEL_START, Limiter
 
@@ -52,6 +54,7 @@ class Client:
         request_seconds = env_number(surroundings.env, "REQUEST_TIMEOUT_MS", limits.CALL_SECONDS * 1000) / 1000
         self._timeout = settings.timeout_s or request_seconds
         self._backoff = env_number(surroundings.env, "PROMPTFOO_REQUEST_BACKOFF_MS", 500) / 1000
+        self.budget = Budget(env_number(surroundings.env, MAX_CALLS, inf), env_number(surroundings.env, MAX_COST, inf))
         # Why no more calls are made, after a bad key or an empty account.
         self.halted: str | None = None
 
@@ -138,6 +141,8 @@ class Client:
                 attempts += 1
                 try:
                     reply = await self._attempt(provider, prepared, request)
+                except BudgetSpent:
+                    raise
                 except ProviderError as error:
                     overloaded = error.fault == "overloaded"
                     if overloaded and limiter.successes > successes_seen and retries_used:
@@ -163,8 +168,10 @@ class Client:
             await provider.get_ready()
             started = time.perf_counter()
             try:
-                async with asyncio.timeout(seconds):
-                    reply = await provider.send(prepared, request)
+                with self.budget.call(provider, request) as pay:
+                    async with asyncio.timeout(seconds):
+                        reply = await provider.send(prepared, request)
+                    pay(reply)
             except TimeoutError:
                 raise ProviderError(f"timed out after {seconds:g} s", "timeout") from None
         return reply if reply.latency_ms else replace(reply, latency_ms=round((time.perf_counter() - started) * 1e3, 2))
