@@ -5,15 +5,20 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support.cluster import CommandOnPostgres
 from support.command import Command
 from support.fake_server import FakeServer
 
-pytest_plugins = ["support.browser"]
+pytest_plugins = ["support.browser", "support.postgres"]
 
 OFFLINE = Path(__file__).parent / "support/offline"
 _OUTSIDE_SETTINGS = re.compile(
     r"(OPENAI|ANTHROPIC|AZURE|AWS|GOOGLE|GEMINI|OLLAMA|PROMPTFOO|OTEL)_|PASSBAR_(?!TEST_)|.*_API_KEY$|(?i:.*_proxy$)"
     r"|(VIRTUAL_ENV|COLUMNS|FORCE_COLOR)$"
+)
+# Between them, these use every module and table of the store. PASSBAR_TEST_DATABASE=postgresql moves every test there.
+ON_BOTH_DATABASES = (
+    "store/test_both_databases.py",
 )
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -24,6 +29,12 @@ runpy.run_path(str(OFFLINE / "sitecustomize.py"))
 def pytest_runtest_setup(item):
     if item.get_closest_marker("local_model") and not os.environ.get("PASSBAR_TEST_LOCAL_MODELS"):
         pytest.skip("set PASSBAR_TEST_LOCAL_MODELS=1 to run a real model")
+
+
+def pytest_generate_tests(metafunc):
+    name = metafunc.definition.nodeid.removeprefix("tests/")
+    if name.startswith(ON_BOTH_DATABASES) and not os.environ.get("PASSBAR_TEST_DATABASE"):
+        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -40,9 +51,18 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "work")
 
 
+@pytest.fixture(autouse=True)
+def database(request, isolated, monkeypatch):
+    """The kind of database that the test's store is in."""
+    kind = getattr(request, "param", os.environ.get("PASSBAR_TEST_DATABASE", "sqlite"))
+    if kind != "sqlite":
+        monkeypatch.setenv("PASSBAR_DATABASE_URL", request.getfixturevalue("postgres_store"))
+    return kind
+
+
 @pytest.fixture
-def cli(tmp_path):
-    return Command(tmp_path / "work", tmp_path / "home")
+def cli(tmp_path, database):
+    return (Command if database == "sqlite" else CommandOnPostgres)(tmp_path / "work", tmp_path / "home")
 
 
 @pytest.fixture

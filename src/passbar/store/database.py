@@ -1,12 +1,13 @@
 """Opening the store, bringing it up to date, and writing in batches."""
 
 import contextlib
+import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
 import peewee
@@ -14,6 +15,10 @@ import peewee
 from passbar.core.errors import PassbarError
 from passbar.core.files import home
 
+if TYPE_CHECKING:
+    from passbar.store.postgres import Postgres
+
+URL_VARIABLE = "PASSBAR_DATABASE_URL"
 MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK_WAIT_SECONDS = 60
 # Far below SQLite's limit on the parameters of one query.
@@ -32,22 +37,42 @@ def pack(value: Any) -> str:
     return _encode(value).decode()
 
 
-class Store:
-    """Tables are not bound to a database: pass `store.db` to a query, or use `rows`. Threads get a connection each."""
+def default_file() -> Path:
+    return home() / "passbar.db"
 
-    def __init__(self, path: Path) -> None:
-        self.location = str(path)
-        pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
-        self.db: peewee.Database = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
+
+def database_url() -> str | None:
+    return os.environ.get(URL_VARIABLE, "").strip() or None
+
+
+def _postgres(url: str) -> "Postgres":
+    try:
+        from passbar.store.postgres import Postgres
+    except ImportError as error:
+        raise StoreError("PostgreSQL needs its driver: pip install 'passbar[postgres]'") from error
+    return Postgres(url)
+
+
+class Store:
+    """Tables are not bound to a database: pass `store.db` to a query, or use `rows`. Threads may share one store."""
+
+    def __init__(self, place: Path | str) -> None:
+        """`place` is a SQLite file, or the URL of a PostgreSQL database."""
+        self.db: peewee.Database
+        self.postgres: Postgres | None = None
         with self._explaining_faults():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._use_write_ahead_log()
+            if isinstance(place, str):
+                self.db = self.postgres = _postgres(place)
+                self.location: str = self.postgres.location
+            else:
+                self.location = str(place)
+                self._open_file(place)
             self._migrate()
 
     @classmethod
     def open(cls) -> Self:
         """The user's store."""
-        return cls(home() / "passbar.db")
+        return cls(database_url() or default_file())
 
     def __enter__(self) -> Self:
         return self
@@ -60,9 +85,16 @@ class Store:
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock at once: a reader that later turns writer would fail instead of waiting its turn."""
-        with self._explaining_faults(), self.db.atomic("IMMEDIATE"):
+        """Holds the store's one write lock from the start, on either database, so what is read inside stays true."""
+        with self._explaining_faults(), self.db.atomic() if self.postgres else self.db.atomic("IMMEDIATE"):
             yield
+
+    def wait_for_lock_at_most(self, seconds: float) -> None:
+        """For this thread. Past it, a write raises StoreError."""
+        if self.postgres:
+            self.postgres.thread.wait_seconds = seconds
+        else:
+            self.db.execute_sql(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
     def rows(self, query: Any) -> list[Any]:
         """A query's rows as plain tuples, which is many times faster than building model objects."""
@@ -70,18 +102,31 @@ class Store:
 
     def execute(self, query: Any) -> int:
         """Run an update or a delete. Returns the number of rows changed."""
-        with self.transaction():
+        with self._writing():
             return int(self.db.execute(query).rowcount)
 
     def insert(
         self, table: type[peewee.Model], rows: Sequence[tuple[Any, ...]], on_conflict: OnConflict = "fail"
     ) -> None:
         """Insert tuples in the order of the table's fields, leaving out an automatic id."""
-        if rows:
-            with self.transaction():
+        if not rows:
+            return
+        with self._writing():
+            if self.postgres is None:
                 self.db.cursor().executemany(_insert_statement(table, self.db.param, on_conflict), rows)
+            elif on_conflict == "fail":
+                self.postgres.copy_in(table._meta.table_name, _columns(table), rows)
+            else:
+                self.postgres.execute_many(_insert_statement(table, self.db.param, on_conflict), rows)
 
-    def _use_write_ahead_log(self) -> None:
+    def _writing(self) -> contextlib.AbstractContextManager[None]:
+        # Inside a transaction, a savepoint for each statement would treble the round trips to a server.
+        return self._explaining_faults() if self.db.in_transaction() else self.transaction()
+
+    def _open_file(self, path: Path) -> None:
+        pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
+        self.db = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite does not wait for the lock that this switch needs, and two first runs may start together.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
@@ -110,17 +155,23 @@ class Store:
     def _explaining_faults(self) -> Iterator[None]:
         try:
             yield
-        except (peewee.IntegrityError, sqlite3.IntegrityError):
+        except peewee.IntegrityError:
             raise
+        except sqlite3.IntegrityError as error:
+            raise peewee.IntegrityError(str(error)) from error
         except (peewee.DatabaseError, sqlite3.DatabaseError, PermissionError, NotADirectoryError) as error:
             advice = "PASSBAR_HOME chooses another folder for it."
             raise StoreError(f"Cannot use the store at {self.location}: {error}. {advice}") from error
 
 
+def _columns(table: Any) -> list[str]:
+    return [field.column_name for field in table._meta.sorted_fields if not field.auto_increment]
+
+
 @cache
 def _insert_statement(table: Any, placeholder: str, on_conflict: OnConflict) -> str:
     # Built once: peewee's insert_many spends longer building the statement than the database does running it.
-    columns = [f'"{field.column_name}"' for field in table._meta.sorted_fields if not field.auto_increment]
+    columns = [f'"{name}"' for name in _columns(table)]
     values = ", ".join([placeholder] * len(columns))
     statement = f'INSERT INTO "{table._meta.table_name}" ({", ".join(columns)}) VALUES ({values})'
     if on_conflict == "replace":
