@@ -17,9 +17,7 @@ _OUTSIDE_SETTINGS = re.compile(
     r"|(VIRTUAL_ENV|COLUMNS|FORCE_COLOR)$"
 )
 # Between them, these use every module and table of the store. PASSBAR_TEST_DATABASE=postgresql moves every test there.
-ON_BOTH_DATABASES = (
-    "store/test_both_databases.py",
-)
+ON_BOTH_DATABASES = ("store/test_both_databases.py",)
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -40,7 +40,7 @@ class Postgres(peewee.PostgresqlDatabase):
     index_value_literals = True
 
     def __init__(self, url: str) -> None:
-        self._settings = _DEFAULTS | read_url(url) | {"client_encoding": "utf8"}
+        self._settings: dict[str, Any] = _DEFAULTS | read_url(url) | {"client_encoding": "utf8"}
         self.location = without_password(self._settings)
         self.thread = _Thread()
         self._idle: list[Connection] = []
