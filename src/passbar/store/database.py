@@ -14,6 +14,7 @@ import peewee
 
 from passbar.core.errors import PassbarError
 from passbar.core.files import home
+from passbar.store.drivers import postgres_driver_hidden
 
 if TYPE_CHECKING:
     from passbar.store.postgres import Postgres
@@ -146,7 +147,8 @@ class Store:
         if applied - known:
             raise StoreError(f"The store at {self.location} was written by a newer Passbar. Upgrade to open it.")
         if known - applied:
-            from playhouse.migrations import Runner
+            with postgres_driver_hidden():
+                from playhouse.migrations import Runner
 
             with self.transaction():
                 Runner(self.db, str(MIGRATIONS)).up()
