@@ -1,6 +1,5 @@
 import json
 import os
-import sqlite3
 
 import pytest
 
@@ -62,13 +61,6 @@ def test_piped_output_is_plain_and_survives_any_encoding(cli):
     out, err = process.communicate()
     assert (process.returncode, err, b"\x1b" in out, b"[bold]x[/]" in out) == (100, b"", False, True)
     assert "✓ Ωmega".encode() in (cli.folder / "out.json").read_bytes()
-
-
-def test_a_store_from_a_newer_version_is_refused(cli):
-    cli("list")
-    with sqlite3.connect(cli.home / "passbar.db") as db:
-        db.execute("INSERT INTO schema_migration (name, applied) VALUES ('9999_future', '')")
-    assert "newer Passbar" in cli("list").err
 
 
 def test_wrong_usage_exits_2_with_a_suggestion(cli):

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 from support.changing import case, run_app
 
 from passbar.core.results import Outcome, Score
@@ -11,9 +8,8 @@ from passbar.store.tables import Scores
 
 def rows(cli):
     """The number of rows in runs, cells, cases, samples and scores."""
-    with closing(sqlite3.connect(cli.home / "passbar.db")) as db:
-        tables = ("runs", "cells", "cases", "samples", "scores")
-        return [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
+    counts = cli("store", "--json").json["rows"]
+    return [counts[table] for table in ("runs", "cells", "cases", "samples", "scores")]
 
 
 def test_delete_leaves_no_orphans_even_after_errors_were_retried(cli):
@@ -31,7 +27,7 @@ def test_samples_that_are_labelled_or_in_use_outlive_their_run(cli):
     with Store.open() as store:
         store.insert(Scores, [score_row(labelled, None, Score("tone", Outcome.PASS, author_kind="person"))])
         store.db.execute_sql("CREATE TABLE shortlist (sample_id TEXT)")
-        store.db.execute_sql("INSERT INTO shortlist VALUES (?)", (held,))
+        store.db.execute_sql(f"INSERT INTO shortlist VALUES ({store.db.param})", (held,))
     assert (cli("delete", "latest", "--json").json["kept_samples"], rows(cli)) == (2, [0, 0, 0, 2, 3])
     assert (cli("import", "out.json").code, rows(cli)) == (0, [1, 3, 3, 3, 4])
 

@@ -2,7 +2,6 @@ import base64
 import gzip
 import itertools
 import json
-import sqlite3
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -88,23 +87,19 @@ def test_refusals_are_in_the_senders_format(site):
 
 
 def test_a_busy_store_pushes_back_and_a_retry_succeeds(cli, site):
-    holder = sqlite3.connect(cli.home / "passbar.db")
-    holder.execute("BEGIN IMMEDIATE")
-    answer = site.post("/v1/traces", export(span()))
-    assert (answer.status, answer.headers["Retry-After"], listed(cli)) == (503, "1", [])
-    holder.close()
+    with Store.open() as holder, holder.transaction():
+        answer = site.post("/v1/traces", export(span()))
+        assert (answer.status, answer.headers["Retry-After"], listed(cli)) == (503, "1", [])
     assert (site.post("/v1/traces", export(span())).status, len(listed(cli))) == (200, 1)
 
 
 def test_a_full_queue_pushes_back_instead_of_growing(cli, site):
-    holder = sqlite3.connect(cli.home / "passbar.db")
-    holder.execute("BEGIN IMMEDIATE")
     body = json.dumps(export(span())).encode()
     connections = [HTTPConnection("127.0.0.1", site.port) for _ in range(OPEN_REQUESTS + 10)]
-    for connection in connections:
-        connection.request("POST", "/v1/traces", body, JSON)
-    assert connections[-1].getresponse().status == 503
-    holder.close()
+    with Store.open() as holder, holder.transaction():
+        for connection in connections:
+            connection.request("POST", "/v1/traces", body, JSON)
+        assert connections[-1].getresponse().status == 503
     assert {connection.getresponse().status for connection in connections[:-1]} == {200, 503}
     for connection in connections:
         connection.close()

@@ -10,7 +10,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from peewee import SqliteDatabase, chunked
+from peewee import chunked
 
 from passbar.core import limits
 from passbar.store.database import KEYS_PER_QUERY, Store
@@ -34,8 +34,6 @@ def _hooks() -> list[Callable[[Store, Sequence[str]], None]]:
 def delete_traces(store: Store, ids: Sequence[str]) -> int:
     """Returns how many were stored."""
     deleted = 0
-    if is_file := isinstance(store.db, SqliteDatabase):
-        store.db.execute_sql("PRAGMA secure_delete = on")
     for some in chunked(ids, KEYS_PER_QUERY):
         with store.transaction():
             for forget in _hooks():
@@ -47,7 +45,7 @@ def delete_traces(store: Store, ids: Sequence[str]) -> int:
                 store.execute(table.delete().where(table.trace_id.in_(some)))
             store.execute(Scores.delete().where(Scores.sample_id.in_(some)))
             store.execute(Samples.delete().where(Samples.id.in_(some)))
-    if ids and is_file:
+    if ids and not store.postgres:
         rewrite_index(store)
         if is_compacted_at_once(store):
             compact_store(store)
@@ -57,13 +55,13 @@ def delete_traces(store: Store, ids: Sequence[str]) -> int:
 
 
 def is_compacted_at_once(store: Store) -> bool:
-    return not isinstance(store.db, SqliteDatabase) or Path(store.location).stat().st_size <= COMPACTED_BYTES
+    return bool(store.postgres) or Path(store.location).stat().st_size <= COMPACTED_BYTES
 
 
 def compact_store(store: Store) -> None:
     """Zeroing what is deleted misses the stale copies that moving a row between pages can leave behind."""
     store.db.execute_sql("VACUUM")
-    if isinstance(store.db, SqliteDatabase):
+    if not store.postgres:
         store.db.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

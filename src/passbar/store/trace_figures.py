@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from peewee import JOIN, SQL, Case, SqliteDatabase, fn
+from peewee import JOIN, SQL, Case, fn
 
 from passbar.core.traces import TraceFilter
 from passbar.store.database import Store
@@ -31,7 +31,7 @@ def time_range(store: Store, wanted: TraceFilter) -> tuple[float, float] | None:
 def _period(store: Store, start: float, width: float) -> Any:
     share = (Traces.started_at - start) / width
     # SQLite's cast cuts the fraction off, where PostgreSQL's rounds.
-    return (share if isinstance(store.db, SqliteDatabase) else fn.FLOOR(share)).cast("bigint").alias("period")
+    return (fn.FLOOR(share) if store.postgres else share).cast("bigint").alias("period")
 
 
 def traffic_over_time(store: Store, wanted: TraceFilter, start: float, width: float) -> dict[int, Period]:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from peewee import SQL, SqliteDatabase
+from peewee import SQL
 
+from passbar.store import postgres_search
 from passbar.store.database import Store
 from passbar.store.trace_tables import Traces, TraceTexts
 
@@ -16,26 +17,33 @@ _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _UNINDEXED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff]|^[\W_]+$")
 
 
-def _has_own_index(store: Store) -> bool:
-    return isinstance(store.db, SqliteDatabase)
-
-
 def index_texts(store: Store, texts: Sequence[tuple[int, str]]) -> None:
-    if _has_own_index(store):
+    if store.postgres:
+        postgres_search.index(store, texts)
+    else:
         store.db.cursor().executemany("INSERT INTO trace_search (rowid, words) VALUES (?, ?)", sorted(texts))
 
 
 def unindex_texts(store: Store, numbers: Sequence[int]) -> None:
     """Call it before the texts change: the index needs the old words to find its entries."""
-    if _has_own_index(store):
+    if store.postgres:
+        postgres_search.unindex(store, numbers)
+    else:
         store.db.cursor().executemany("DELETE FROM trace_search WHERE rowid = ?", [(n,) for n in sorted(numbers)])
 
 
 def rewrite_index(store: Store) -> None:
     """SQLite only marks an entry as deleted, and keeps its words until the index is merged."""
-    if _has_own_index(store):
+    if not store.postgres:
         with store.transaction():
             store.db.execute_sql("INSERT INTO trace_search (trace_search) VALUES ('optimize')")
+
+
+def _numbers_with(store: Store, phrases: Sequence[str]) -> Any:
+    if store.postgres:
+        return postgres_search.numbers_with(phrases)
+    quoted = " ".join('"' + phrase.replace('"', " ") + '"' for phrase in phrases)
+    return SQL("(SELECT rowid FROM trace_search WHERE trace_search MATCH ?)", [quoted])
 
 
 def matches(store: Store, query: str) -> Any:
@@ -46,10 +54,6 @@ def matches(store: Store, query: str) -> Any:
         for term in terms
         if _UNINDEXED.search(term)
     ]
-    if words := " ".join('"' + term.replace('"', " ") + '"' for term in terms if not _UNINDEXED.search(term)):
-        if _has_own_index(store):
-            found = "(SELECT rowid FROM trace_search WHERE trace_search MATCH ?)"
-        else:
-            found = "(SELECT number FROM trace_texts WHERE to_tsvector('english', words) @@ websearch_to_tsquery('english', %s))"  # noqa: E501
-        conditions.append(Traces.number.in_(SQL(found, [words])))
+    if phrases := [term for term in terms if not _UNINDEXED.search(term)]:
+        conditions.append(Traces.number.in_(_numbers_with(store, phrases)))
     return reduce(operator.and_, conditions, SQL("1 = 1"))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import msgspec
-from peewee import SqliteDatabase, chunked, fn
+from peewee import chunked, fn
 
 from passbar.core.hashing import digest
 from passbar.core.traces import Feedback, Log, Span, Trace
@@ -19,7 +19,7 @@ from passbar.store.trace_search import index_texts, unindex_texts
 from passbar.store.trace_tables import SpanLogs, Spans, TraceFeedback, Traces, TraceSettings, TraceTexts
 
 Part = TypeVar("Part", Span, Log, Feedback)
-# Search covers this much of a trace. PostgreSQL refuses to index much more.
+# Search covers this much of a trace.
 SEARCHED_CHARS = 200_000
 
 
@@ -116,9 +116,3 @@ def saved_settings(store: Store) -> dict[str, Any]:
 
 def save_settings(store: Store, settings: dict[str, Any]) -> None:
     store.insert(TraceSettings, [(name, pack(value)) for name, value in settings.items()], on_conflict="replace")
-
-
-def wait_for_lock_at_most(store: Store, seconds: float) -> None:
-    """For this thread's connection. Past it, a write raises StoreError."""
-    setting = "PRAGMA busy_timeout" if isinstance(store.db, SqliteDatabase) else "SET lock_timeout"
-    store.db.execute_sql(f"{setting} = {round(seconds * 1000)}")

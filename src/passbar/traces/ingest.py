@@ -119,7 +119,7 @@ def _save(store: Store, ids: list[str], spans: dict[str, list[Span]], logs: dict
 
 def ingest(store: Store, batch: Batch, projects: tuple[str, ...] | None = None) -> list[str]:
     """Returns why each record that is not stored was rejected. Storing a batch twice changes nothing."""
-    batch = _masked(batch, masker_for(store))
+    batch = _masked(batch, masker_for(store, storing=True))
     if projects is not None:
         batch = _within(batch, projects, store)
     spans, logs = _by_trace(batch.spans), _by_trace(batch.logs)

@@ -20,6 +20,7 @@ from passbar.store.database import Store
 from passbar.traces.detection import BUILT_IN, Detector, find, is_secret_field
 from passbar.traces.numbers import Finding
 from passbar.traces.settings import Settings, read_settings
+from passbar.traces.shared_key import KEY_VARIABLE, check_key
 
 KEY_FILE = "masking.key"
 PATTERN_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
@@ -155,7 +156,7 @@ def pattern_detector(name: str, source: str) -> Detector:
 
 def _key() -> bytes:
     """Kept out of the database, so that a copy of that cannot be used to test guesses against placeholders."""
-    if given := os.environ.get("PASSBAR_MASKING_KEY"):
+    if given := os.environ.get(KEY_VARIABLE):
         return given.encode()
     path = home() / KEY_FILE
     if not path.exists():
@@ -180,5 +181,8 @@ def masker_with(settings: Settings) -> Masker:
     return Masker(_key(), extra)
 
 
-def masker_for(store: Store) -> Masker:
-    return masker_with(read_settings(store))
+def masker_for(store: Store, storing: bool = False) -> Masker:
+    settings = read_settings(store)
+    if settings.masking:
+        check_key(store, _key(), storing)
+    return masker_with(settings)

@@ -102,4 +102,5 @@ def up(migrator: Any, db: Any) -> None:
             " columnsize=0, tokenize='porter unicode61 remove_diacritics 2')"
         )
     else:
-        db.execute_sql("CREATE INDEX trace_search ON trace_texts USING gin (to_tsvector('english', words))")
+        db.execute_sql('CREATE TABLE trace_search (number BIGINT PRIMARY KEY, terms TEXT COLLATE "C" NOT NULL)')
+        db.execute_sql("CREATE INDEX trace_search_terms ON trace_search USING gin (string_to_array(terms, ' '))")

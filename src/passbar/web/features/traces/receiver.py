@@ -14,7 +14,6 @@ from litestar.exceptions import HTTPException
 from passbar.core import limits
 from passbar.core.errors import PassbarError
 from passbar.store.database import Store, StoreError, pack
-from passbar.store.traces import wait_for_lock_at_most
 from passbar.traces import otlp
 from passbar.traces.batch import Batch
 from passbar.traces.feedback import feedback_batch
@@ -68,7 +67,7 @@ class Intake:
             def work() -> list[str]:
                 if time.monotonic() > deadline:
                     raise _busy()
-                wait_for_lock_at_most(self._store, WAIT_SECONDS)
+                self._store.wait_for_lock_at_most(WAIT_SECONDS)
                 return ingest(self._store, decode(otlp.decompressed(bytes(body), encoding, most)), projects)
 
             return await asyncio.get_running_loop().run_in_executor(self.thread, work)
