@@ -23,6 +23,7 @@ from passbar.providers.client import env_number
 from passbar.reports.closing import print_closing
 from passbar.reports.comparison_report import describe_comparison
 from passbar.reports.export import export_run, writer_for
+from passbar.reports.judge_wording import run_marks
 from passbar.reports.progress import progress_bar
 from passbar.reports.run_json import describe_run
 from passbar.reports.sources import open_baseline
@@ -39,6 +40,7 @@ reporting_options = with_options(
     click.option(
         "--baseline", metavar="RUN", help="Fail on what is worse than this run or file; allow known failures."
     ),
+    click.option("--require-validated-judges", is_flag=True, help="Fail unless every judge is validated as it is now."),
     click.option("--table/--no-table", default=True, help="Print the matrix."),
     click.option("--progress-bar/--no-progress-bar", default=True, help="Show progress on a terminal."),
     json_option,
@@ -54,6 +56,7 @@ class Reporting(msgspec.Struct):
     progress_bar: bool
     as_json: bool
     baseline: str | None = None
+    require_validated_judges: bool = False
 
 
 @contextlib.contextmanager
@@ -84,7 +87,7 @@ def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | N
     if not reporting.as_json:
         print_closing(Terminal(), store, run, against_baseline, reporting.table, written, _notes(plan, store, run))
         return
-    described = describe_run(run, summary_of(store, run))
+    described = describe_run(run, summary_of(store, run)) | {"judges": run_marks(store, run)}
     if against_baseline:
         described["baseline"] = describe_comparison(against_baseline)
     print_json(described)
@@ -105,5 +108,9 @@ def run_and_report(plan: Plan, store: Store, resumed: Run | None, reporting: Rep
         ):
             asyncio.run(complete_run(run, plan, store, pass_rate, progress))
         comparison = hold_to_baseline(store, run, baseline) if baseline and run.complete else None
+        if reporting.require_validated_judges and run.complete:
+            from passbar.validation.marks import hold_to_validated_judges
+
+            hold_to_validated_judges(store, run)
         _report(plan, store, run, comparison, reporting)
     return EXIT_INTERRUPTED if run.gate is None else 0 if run.gate.passed else failed_code

@@ -9,6 +9,7 @@ from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import local_time
+from passbar.reports.judge_wording import run_line, run_marks
 from passbar.reports.results_json import result_rows, write_with_rows
 from passbar.reports.run_json import describe_run
 from passbar.reports.run_report import SHOWN_FAILURES, RunReport, run_title
@@ -56,7 +57,8 @@ def show(reference: str, everything: bool, as_json: bool) -> None:
     with Store.open() as home, open_run(home, reference) as (store, run):
         summary = summary_of(store, run)
         if as_json:
-            write_with_rows(describe_run(run, summary) | {"results": []}, result_rows(store, run), sys.stdout.buffer)
+            document = describe_run(run, summary) | {"judges": run_marks(store, run), "results": []}
+            write_with_rows(document, result_rows(store, run), sys.stdout.buffer)
             return
         most = None if everything else SHOWN_FAILURES
         report = RunReport(Terminal(), store, run, summary)
@@ -65,6 +67,8 @@ def show(reference: str, everything: bool, as_json: bool) -> None:
         report.failures(most)
         report.flaky(most)
         report.totals()
+        if judges := run_line(store, run):
+            Terminal().line(text(judges, "dim"))
         report.verdict()
 
 

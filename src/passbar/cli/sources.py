@@ -35,11 +35,11 @@ def take_pool(store: Store, options: dict[str, Any]) -> tuple[Pool | None, Run |
         raise click.UsageError("Choose one source: --run (with --column or --outcome), --trace, or a trace filter.")
     if reference:
         run = find_run(store, reference)
-        return run_pool(store, run, _column_index(run, column), outcome and Outcome(outcome)), run
+        return run_pool(store, run, column_index(run, column), outcome and Outcome(outcome)), run
     return picked_traces(store, picked) if picked else trace_pool(store, wanted) if filtered else None, None
 
 
-def _column_index(run: Run, typed: str | None) -> int | None:
+def column_index(run: Run, typed: str | None) -> int | None:
     names = run.column_names()
     if typed is None:
         return None

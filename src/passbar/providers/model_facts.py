@@ -35,8 +35,12 @@ def facts_about(model: str) -> ModelFacts:
     return next(facts for file in _files() for facts in file.model if re.search(facts.pattern, model))
 
 
+def retirement_date(vendor: str, model: str) -> date | None:
+    return next(filter(None, (file.retires.get(vendor, {}).get(model) for file in _files())), None)
+
+
 def retirement_notice(vendor: str, model: str) -> str | None:
-    day = next(filter(None, (file.retires.get(vendor, {}).get(model) for file in _files())), None)
+    day = retirement_date(vendor, model)
     if day is None or (day - date.today()).days > RETIREMENT_NOTICE_DAYS:
         return None
     return f"{model} {'retires' if day > date.today() else 'was due to retire'} on {day}. Choose a newer model."

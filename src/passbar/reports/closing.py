@@ -9,6 +9,7 @@ from passbar.core.results import Run
 from passbar.engine.tally import summary_of
 from passbar.reports import wording
 from passbar.reports.comparison_report import ComparisonReport
+from passbar.reports.judge_wording import run_line
 from passbar.reports.run_report import RunReport
 from passbar.reports.terminal import Terminal, text
 from passbar.store.database import Store
@@ -36,7 +37,8 @@ def print_closing(
             report.flaky()
             report.totals()
             print_since_previous(terminal, store, run)
-    if asides := [*notes, *([f"Wrote {', '.join(map(str, written))}."] if written else [])]:
+    wrote = f"Wrote {', '.join(map(str, written))}." if written else None
+    if asides := list(filter(None, (run_line(store, run), *notes, wrote))):
         terminal.line()
         for aside in asides:
             terminal.line(text(aside, "dim"))

@@ -11,6 +11,7 @@ from passbar.comparison.gate import new_failures
 from passbar.core.results import Cell, Counts, Outcome, Run
 from passbar.core.text import excerpt
 from passbar.engine.tally import summary_of
+from passbar.reports.judge_wording import run_line
 from passbar.reports.run_report import run_title, wrong_scores
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -68,11 +69,14 @@ def write_junit(store: Store, run: Run, file: BinaryIO, comparison: Comparison |
     known_in = Counter(column for _, column in known)
     started = datetime.fromtimestamp(run.started_at, UTC).strftime("%Y-%m-%dT%H:%M:%S")
     totals = _totals(summary, len(known), sum(column.latency_sum_ms for column in summary.columns))
+    judges = run_line(store, run)
     file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write(f"<testsuites name={_attribute(run_title(run))} {totals}>\n".encode())
     for index, (name, column) in enumerate(zip(map(_attribute, run.column_names()), summary.columns, strict=True)):
         totals = _totals(column, known_in[index], column.latency_sum_ms)
         file.write(f'  <testsuite name={name} {totals} timestamp="{started}">\n'.encode())
+        if judges:
+            file.write(f'    <properties><property name="judges" value={_attribute(judges)}/></properties>\n'.encode())
         # CI servers merge testcases of one name, which would hide a failure behind a pass.
         seen: Counter[int] = Counter()
         for cell in read_cells(store, run.id, Cells.column == index):

@@ -13,6 +13,7 @@ from passbar.core.text import excerpt, plural
 from passbar.engine.tally import summary_of
 from passbar.reports import wording
 from passbar.reports.figures import column_cost, duration, interval, short_names
+from passbar.reports.judge_wording import run_line
 from passbar.reports.run_report import run_title, wrong_cells, wrong_scores
 from passbar.reports.terminal import printable
 from passbar.store.cells import read_cells
@@ -128,6 +129,8 @@ def _run_blocks(store: Store, run: Run, comparison: Comparison | None) -> Iterat
     reason = run.gate.reason if run.gate else f"{summary.total:,} of {plural(run.planned_cells, 'result')} saved"
     yield f"{plain(reason[0].upper() + reason[1:], 1500)} ({summary})."
     yield from _comparison_blocks(comparison) if comparison else [_totals(names, summary)]
+    if judges := run_line(store, run):
+        yield plain(judges.replace("`", ""), 1500)
     if wrong := summary.failed + summary.errors:
         items = [_failure(cell, names[cell.column]) for cell in wrong_cells(store, run, 2 * SHOWN_ITEMS)]
         excusable = comparison is not None and not (summary.mandatory_failures or summary.errors)

@@ -10,7 +10,9 @@ from typing import BinaryIO
 from passbar.core.results import Cell, Outcome, Run
 from passbar.core.table_writer import Value, guarded
 from passbar.core.text import as_text, json_text
+from passbar.engine.score import walk_scores
 from passbar.engine.tally import summary_of
+from passbar.reports.judge_wording import run_line, run_marks
 from passbar.reports.run_report import run_title, wrong_scores
 from passbar.reports.terminal import printable
 from passbar.store.cells import read_cells, variable_names
@@ -29,13 +31,16 @@ def _csv_fields(cell: Cell | None) -> list[Value]:
 def _csv_rows(store: Store, run: Run) -> Iterator[list[Value]]:
     variables, columns = variable_names(store, run.id), run.column_names()
     headers = (f"[{name}] {field}" for name in columns for field in ("Output", *_CSV_FIELDS))
-    yield ["Description", *variables, *headers]
+    states = {mark.fingerprint: f"{mark.name}: {mark.state}" for mark in run_marks(store, run, corrected=False)}
+    yield ["Description", *variables, *headers, *(["Judges"] if states else [])]
     for _, group in groupby(read_cells(store, run.id), key=lambda cell: cell.row):
         cells = {cell.column: cell for cell in group}
         first = next(iter(cells.values()))
         inputs = (as_text(first.sample.vars.get(name, "")) for name in variables)
         results = (field for column in range(len(columns)) for field in _csv_fields(cells.get(column)))
-        yield [first.case.description, *inputs, *results]
+        used = (states.get(one.fingerprint) for cell in cells.values() for one in walk_scores(cell.scores))
+        judges = ["; ".join(dict.fromkeys(filter(None, used)))] if states else []
+        yield [first.case.description, *inputs, *results, *judges]
 
 
 def write_csv(store: Store, run: Run, file: BinaryIO) -> None:
@@ -64,4 +69,6 @@ def write_text(store: Store, run: Run, file: BinaryIO) -> None:
     write("")
     for name, column in zip(names, summary.columns, strict=True):
         write(f"{name}: {column}")
+    if judges := run_line(store, run):
+        write(judges)
     write(f"Gate {'passed' if run.gate.passed else 'failed'}: {run.gate.reason}." if run.gate else "Incomplete.")

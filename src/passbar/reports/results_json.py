@@ -1,6 +1,6 @@
 """A run in the shape of promptfoo's results file, with our own fields added. It is streamed, so memory stays flat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, BinaryIO
 
@@ -14,6 +14,7 @@ from passbar.core.results import Cell, ColumnSummary, Outcome, Reply, Run, Score
 from passbar.core.text import NOT_JSON, json_text, parse_json
 from passbar.core.version import __version__
 from passbar.engine.tally import summary_of
+from passbar.reports.judge_wording import run_marks
 from passbar.scripting.context import describe_case, describe_check, describe_reply
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -36,7 +37,7 @@ class Records(msgspec.Struct, omit_defaults=True):
     source: dict[str, Any] = {}
 
 
-def _components(checks: Sequence[Check], scores: Sequence[Score]) -> list[dict[str, Any]]:
+def _components(checks: Sequence[Check], scores: Sequence[Score], states: Mapping[str, Any]) -> list[dict[str, Any]]:
     components = []
     for check, score in zip(checks, scores, strict=False):
         component = {
@@ -53,11 +54,12 @@ def _components(checks: Sequence[Check], scores: Sequence[Score]) -> list[dict[s
                 "fingerprint": score.fingerprint,
                 "cost": score.cost,
                 "cached": score.cached,
+                "validation": states.get(score.fingerprint),
             }
         if score.details:
             component["metadata"] = score.details
         if score.parts:
-            component["componentResults"] = _components(check.children, score.parts)
+            component["componentResults"] = _components(check.children, score.parts, states)
         components.append(component)
     return components
 
@@ -67,7 +69,8 @@ def _compact_if_json(prompt: str) -> str:
     return prompt if parsed is NOT_JSON else json_text(parsed)
 
 
-def result_row(cell: Cell, target: Target, prompt_id: str) -> dict[str, Any]:
+def result_row(cell: Cell, target: Target, prompt_id: str, states: Mapping[str, Any]) -> dict[str, Any]:
+    """`states` holds each judge's validation, by fingerprint."""
     sample, passed = cell.sample, cell.outcome is Outcome.PASS
     response, provider = describe_reply(sample.reply), cell.case.setup.provider or target.provider
     return {
@@ -98,7 +101,7 @@ def result_row(cell: Cell, target: Target, prompt_id: str) -> dict[str, Any]:
             "score": cell.score,
             "reason": cell.reason,
             "namedScores": cell.named_scores,
-            "componentResults": _components(cell.case.checks, cell.scores),
+            "componentResults": _components(cell.case.checks, cell.scores, states),
         },
     }
 
@@ -141,6 +144,7 @@ def results_document(store: Store, run: Run, summary: Summary) -> dict[str, Any]
         "shareableUrl": None,
         "metadata": {"passbarVersion": __version__, "gitCommit": run.git_commit, "complete": run.complete},
         "gate": run.gate,
+        "judges": run_marks(store, run),
         "results": {
             "version": 3,
             "timestamp": datetime.fromtimestamp(run.started_at, UTC),
@@ -179,8 +183,10 @@ def _without_provider_secrets(record: dict[str, Any]) -> dict[str, Any]:
 def result_rows(store: Store, run: Run, records: bool = False) -> Iterator[dict[str, Any]]:
     """With `records`, the rows hold all that `import` needs to restore the run."""
     prompt_ids = [digest(target.prompt.template) for target in run.targets]
+    marks = run_marks(store, run, corrected=False)
+    states = {mark.fingerprint: {"state": mark.state, "tpr": mark.tpr, "tnr": mark.tnr} for mark in marks}
     for index, cell in enumerate(read_cells(store, run.id)):
-        row = result_row(cell, run.targets[cell.column], prompt_ids[cell.column])
+        row = result_row(cell, run.targets[cell.column], prompt_ids[cell.column], states)
         if records:
             row["passbar"] = whole = _records(cell, row["prompt"]["raw"])
             if index == 0:

@@ -8,6 +8,7 @@ from peewee import Table, chunked
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.lists import among
 from passbar.store.tables import Cases, Cells, Runs, Samples, Scores
+from passbar.store.validations import RunJudges
 
 
 def _users_of(store: Store, column: str) -> list[Any]:
@@ -39,6 +40,7 @@ def delete_runs(store: Store, run_ids: Sequence[str]) -> int:
         for run_id in run_ids:
             samples = store.rows(Cells.select(Cells.sample_id).where(Cells.run_id == run_id))
             store.execute(Cells.delete().where(Cells.run_id == run_id))
+            store.execute(RunJudges.delete().where(RunJudges.run_id == run_id))
             store.execute(Runs.delete().where(Runs.id == run_id))
             kept += release_samples(store, sorted(sample_id for (sample_id,) in samples))
         # NOT IN reads each table once. These columns have no index, which NOT EXISTS would need.

@@ -49,7 +49,9 @@ class RunJudges(Model):
 
 def save_validation(store: Store, row: tuple[str, str, float, str], items: Sequence[tuple[Any, ...]]) -> None:
     """Adds or replaces a row of Validations, and these of its items."""
-    earlier = Validations.select(Validations.id).where(Validations.fingerprint == row[1], Validations.created_at < row[2])
+    earlier = Validations.select(Validations.id).where(
+        Validations.fingerprint == row[1], Validations.created_at < row[2]
+    )
     with store.transaction():
         store.execute(ValidationItems.delete().where(ValidationItems.validation.in_(earlier)))
         store.insert(Validations, [row], on_conflict="replace")
@@ -59,7 +61,9 @@ def save_validation(store: Store, row: tuple[str, str, float, str], items: Seque
 def validation_bodies(store: Store, fingerprint: str | None = None) -> list[str]:
     """Newest first."""
     query = Validations.select(Validations.body).order_by(Validations.created_at.desc())
-    return [body for (body,) in store.rows(query.where(Validations.fingerprint == fingerprint) if fingerprint else query)]
+    return [
+        body for (body,) in store.rows(query.where(Validations.fingerprint == fingerprint) if fingerprint else query)
+    ]
 
 
 def item_rows(
@@ -72,9 +76,9 @@ def item_rows(
     return store.rows(query.limit(limit).offset(start) if limit else query)
 
 
-def forget_subjects(store: Store, subjects: Sequence[str]) -> None:
+def forget_traces(store: Store, ids: Sequence[str]) -> None:
     """A judge's reason can quote the output, so it goes when that does."""
-    store.execute(ValidationItems.delete().where(ValidationItems.subject.in_(subjects)))
+    store.execute(ValidationItems.delete().where(ValidationItems.subject.in_(ids)))
 
 
 def saved_uses(store: Store, run_id: str, finished_at: float) -> str | None:
@@ -89,7 +93,9 @@ def save_uses(store: Store, run_id: str, finished_at: float, body: str) -> None:
 def verdict_counts(store: Store, run_id: str, fingerprint: str | None = None) -> list[Any]:
     """(fingerprint, served model, count, the id of one such score) for a run's judges, or for one check of any kind."""
     columns = (Scores.fingerprint, Scores.model)
-    query = Cells.select(*columns, fn.COUNT(SQL("*")), fn.MIN(Scores.id)).join(Scores, on=Scores.sample_id == Cells.sample_id)
+    query = Cells.select(*columns, fn.COUNT(SQL("*")), fn.MIN(Scores.id)).join(
+        Scores, on=Scores.sample_id == Cells.sample_id
+    )
     which = Scores.fingerprint == fingerprint if fingerprint else Scores.author_kind == "judge"
     return store.rows(query.where(Cells.run_id == run_id, Scores.path.is_null(False), which).group_by(*columns))
 

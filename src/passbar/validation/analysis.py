@@ -72,6 +72,7 @@ def figures_of(items: Sequence[Item], method: Method) -> Figures:
         n=labels.n, **asdict(labels), no_verdict=counts[True, None] + counts[False, None], tpr=tpr, tnr=tnr,
         kappa=labels.kappa, unlabelled=others + counts[None, None], human_rate=rate_of(labels.tp + labels.fn, labels.n),
         judge_rate=judge_rate, corrected=_corrected(labels, passed, others, method), graded=_graded(items),
+        people=method.people,
     )  # fmt: skip
 
 
@@ -112,7 +113,10 @@ def _status(items: Sequence[Item], figures: Figures, method: Method, too_few: bo
     if too_few or not (figures.tpr and figures.tnr):
         return "inconclusive", "there are too few labels to tell"
     silent = Counter(item.human for item in items if item.judge is None) if figures.no_verdict else Counter()
-    for human, rate, size in ((True, figures.tpr, figures.tp + figures.fn), (False, figures.tnr, figures.tn + figures.fp)):
+    for human, rate, size in (
+        (True, figures.tpr, figures.tp + figures.fn),
+        (False, figures.tnr, figures.tn + figures.fp),
+    ):
         if rate.value * size / (size + silent[human]) < bar:
             return "inconclusive", f"it gave no verdict on {plural(figures.no_verdict, 'output')}"
     return "validated", f"its TPR and TNR both reach {method.bar:.0%}"
@@ -127,7 +131,10 @@ def analyse(items: Sequence[Item], method: Method) -> Findings:
     if len(members) > MOST_GROUPS:
         raise PassbarError(f"that makes {len(members):,} groups. Group by a column with at most {MOST_GROUPS} values.")
     # A pass share is known only for the whole.
-    groups = {name: figures_of(some, replace(method, pass_share=None)) for name, some in members.items()}
+    groups = {
+        name: figures_of(some, replace(method, pass_share=None, people=method.people_by_group.get(name, [])))
+        for name, some in members.items()
+    }
     pairs, lengths = compare_groups(members, groups), length_bands(items)
     shortfall, needed = _shortfall(figures)
     status, reason = _status(items, figures, method, bool(shortfall))

@@ -84,5 +84,7 @@ def people_of(columns: Mapping[str, Sequence[str]], words: Words, graded: bool =
             kappa = cohens_kappa(pairs)
             if len({text.casefold() for text in read}) > len(set(typed.values())):
                 as_typed = cohens_kappa([(one.casefold(), other.casefold()) for one, other in counts.elements()])
-        found.append(People(names, len(pairs), len(pairs) - same, wilson(same, len(pairs)), kappa, as_typed, correlation))
+        found.append(
+            People(names, len(pairs), len(pairs) - same, wilson(same, len(pairs)), kappa, as_typed, correlation)
+        )
     return found

@@ -12,7 +12,7 @@ from passbar.core.intervals import Rate, Z, wilson
 UNKNOWN = Rate(0.5, 0.0, 1.0)
 
 
-def rate_of(count: int, total: int) -> Rate | None:
+def rate_of(count: float, total: int) -> Rate | None:
     return wilson(count, total) if total else None
 
 

@@ -13,7 +13,9 @@ MOST_COMPARED = 20
 
 
 def _tests(sides: Sequence[Mapping[str, bool | None]]) -> list[Paired]:
-    moves = [Counter([(was, after.get(case)) for case, was in before.items()]) for before, after in combinations(sides, 2)]
+    moves = [
+        Counter([(was, after.get(case)) for case, was in before.items()]) for before, after in combinations(sides, 2)
+    ]
     counts = [(moved[False, True], moved[True, False]) for moved in moves]
     chances = [mcnemar(up, down) for up, down in counts]
     return [Paired(*count, p, adjusted) for count, p, adjusted in zip(counts, chances, holm(chances), strict=True)]

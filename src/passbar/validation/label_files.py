@@ -16,7 +16,7 @@ from passbar.review.sheets import input_text
 from passbar.validation.answers import Words, is_blank, majority, people_of, read_number
 from passbar.validation.labelled import Labelled, midpoint_note
 from passbar.validation.ranks import best_cutoff
-from passbar.validation.records import Item, Method, Sampling, Split
+from passbar.validation.records import Item, Method, People, Sampling, Split
 from passbar.validation.sheet import Sheet
 from passbar.validation.splits import FILE_ROW, split_of
 
@@ -119,6 +119,18 @@ def _raters(sheet: Sheet, humans: Sequence[str]) -> list[str]:
     return [name for name in sheet.columns if stem and re.fullmatch(rf"{re.escape(stem)}\d+", header_key(name))]
 
 
+def _people_by_group(
+    items: Sequence[Item], answers: Mapping[str, Sequence[str]], words: Words, graded: bool
+) -> dict[str, list[People]]:
+    places: dict[str, list[int]] = {}
+    for at, item in enumerate(items if len(answers) > 1 and items and items[0].group else ()):
+        places.setdefault(item.group, []).append(at)
+    return {
+        group: people_of({name: [texts[at] for at in some] for name, texts in answers.items()}, words, graded)
+        for group, some in places.items()
+    }
+
+
 def _samples(sheet: Sheet, output: str, hidden: Sequence[str | None]) -> list[Sample]:
     """Every other column is a variable. The labels are not, so that no judge can read them."""
     question, samples = sheet.find(*_INPUT), []
@@ -126,7 +138,9 @@ def _samples(sheet: Sheet, output: str, hidden: Sequence[str | None]) -> list[Sa
         variables = {name: value for name, value in row.items() if name != output and name not in hidden}
         prompt = as_text(row.get(question) or "") if question else ""
         reply = Reply("" if row.get(output) is None else row[output])
-        samples.append(Sample(f"{FILE_ROW}{number}", ({"input": prompt} if question else {}) | variables, prompt, reply))
+        samples.append(
+            Sample(f"{FILE_ROW}{number}", ({"input": prompt} if question else {}) | variables, prompt, reply)
+        )
     return samples
 
 
@@ -168,15 +182,21 @@ def read_labels(path: Path, given: Columns, split: Split = "all") -> Labelled:
             item.length = len(text)
 
     graded, disputed, assumed = _read_humans(sheet, humans, given, items)
-    raters, words = [name for name in _raters(sheet, humans) if name != judge], Words(given.pass_values, given.fail_values)
+    raters, words = (
+        [name for name in _raters(sheet, humans) if name != judge],
+        Words(given.pass_values, given.fail_values),
+    )
     notes, judge_assumed = _read_verdicts(sheet, judge, given, items) if judge else ([], "")
     samples = _samples(sheet, output, [*humans, *raters]) if output and not judge else []
     for item, sample in zip(items, samples, strict=False):
         item.input = item.input or input_text(sample)[:KEPT_CHARS]
+    answers = {name: sheet.texts(name) for name in raters}
     method = Method(
         sampling=given.sampling, disputed=disputed, provisional=assumed or judge_assumed, notes=notes,
-        people=people_of({name: sheet.texts(name) for name in raters}, words, graded),
+        people=people_of(answers, words, graded), people_by_group=_people_by_group(items, answers, words, graded),
     )  # fmt: skip
-    description = f"{', '.join(humans)} in {sheet.file}" + (f" where {' and '.join(given.where)}" if given.where else "")
+    description = f"{', '.join(humans)} in {sheet.file}" + (
+        f" where {' and '.join(given.where)}" if given.where else ""
+    )
     labelled = Labelled(description=description, items=items, samples=samples, method=method, split=split)
     return labelled.only(split)

@@ -88,7 +88,9 @@ def _systems(store: Store, queues: Sequence[Queue | None]) -> list[str]:
     })  # fmt: skip
 
 
-def from_store(store: Store, criterion: Criterion, queue: str | None = None, threshold: float | None = None) -> Labelled:
+def from_store(
+    store: Store, criterion: Criterion, queue: str | None = None, threshold: float | None = None
+) -> Labelled:
     if criterion.kind not in ("pass-fail", "number"):
         raise PassbarError(f'"{criterion.name}" takes {criterion.scale}. A judge needs pass or fail, or a number.')
     known = {one.name: one for one in ([find_queue(store, queue)] if queue else list_queues(store))}
@@ -113,7 +115,14 @@ def from_store(store: Store, criterion: Criterion, queue: str | None = None, thr
             item.group = ""
     # A label that was changed later, outside any queue, is still on an output that a queue drew.
     origins = {
-        next((name for name in (*(label.queue for label in one.labels), *known) if one.sample.id in members.get(name, ())), "")
+        next(
+            (
+                name
+                for name in (*(label.queue for label in one.labels), *known)
+                if one.sample.id in members.get(name, ())
+            ),
+            "",
+        )
         for one in found
     }
     queues = [known.get(name) for name in origins]

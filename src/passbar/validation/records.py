@@ -32,8 +32,12 @@ class Item(Struct, omit_defaults=True, gc=False):
     # Only for a row of a file. A subject's text stays in one place, so that deleting it deletes it.
     input: str = ""
     output: str = ""
-    # Whether its label was changed by someone who had seen the judge's verdict.
-    relabelled: bool = False
+    # Set once someone who has seen the judge's verdict gives it a new label.
+    first_label: bool | None = None
+
+    @property
+    def relabelled(self) -> bool:
+        return self.first_label is not None and self.first_label != self.human
 
     @property
     def cell(self) -> str:
@@ -63,6 +67,7 @@ class Method(Struct, frozen=True, kw_only=True):
     pass_share: float | None = None
     bar: float = DEFAULT_BAR
     people: list[People] = []
+    people_by_group: dict[str, list[People]] = {}
     disputed: int = 0
     # Why these items can show how the judge does, but cannot validate it.
     provisional: str = ""
@@ -115,6 +120,7 @@ class Figures(Struct, kw_only=True):
     judge_rate: Rate | None
     corrected: Corrected
     graded: Graded | None
+    people: list[People]
 
     @property
     def confusion(self) -> Confusion:
@@ -180,3 +186,13 @@ class Validation(Struct, kw_only=True):
     family_warning: str = ""
     method: Method
     findings: Findings
+
+
+class ColumnRate(Struct, frozen=True):
+    """One judge's pass rate on one column of a run, as judged and as corrected."""
+
+    column: int
+    name: str
+    outputs: int
+    judged: Rate
+    corrected: Corrected

@@ -14,6 +14,7 @@ from passbar.engine.tally import summary_of
 from passbar.reports.html.environment import STATIC, make_environment
 from passbar.reports.html.facets import TagChoices, facet_counts, tags_of
 from passbar.reports.html.matrix import Row, page_size, rows_of
+from passbar.reports.judge_wording import run_line
 from passbar.store.browsing import count_rows, wrong_rows
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -53,6 +54,6 @@ def write_html(store: Store, run: Run, file: BinaryIO) -> None:
     parts = template.generate(
         run=run, summary=summary_of(store, run), rows=rows, page_size=page_size(run), tags=tags.by_key(),
         counts=facet_counts(Counter(row.facets for row in rows)), style=style, script=script, policy=policy,
-        total_rows=total, shortened=total * len(run.targets) > MOST_CELLS,
+        judges=run_line(store, run), total_rows=total, shortened=total * len(run.targets) > MOST_CELLS,
     )  # fmt: skip
     file.writelines(part.encode() for part in parts)
