@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from passbar.core.errors import PassbarError, did_you_mean
 
-# What a route needs. "account" is for a person's own pages.
-Access = Literal["public", "account", "read", "label", "edit", "ingest", "admin"]
+# What a route needs. "anyone" is any account, and "account" is any person's, for their own pages.
+Access = Literal["public", "anyone", "account", "read", "label", "edit", "ingest", "admin"]
 
 USER_ROLES: dict[str, tuple[Access, ...]] = {
     "admin": ("account", "read", "label", "edit", "ingest", "admin"),
@@ -42,7 +42,7 @@ class Account(Struct, frozen=True):
         return cls(name, role, _decode_projects(projects), created_at, used_at, is_token)
 
     def has(self, access: Access) -> bool:
-        return access == "public" or access in (TOKEN_ROLES if self.is_token else USER_ROLES)[self.role]
+        return access in ("public", "anyone", *(TOKEN_ROLES if self.is_token else USER_ROLES)[self.role])
 
     @property
     def who(self) -> str:

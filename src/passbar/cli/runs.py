@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import json_option, print_json
 from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural
@@ -88,6 +89,7 @@ def delete(words: tuple[str, ...], yes: bool, as_json: bool) -> None:
         else:
             ids = list(dict.fromkeys(find_run(store, reference).id for reference in references))
         kept = delete_runs(store, ids)
+        record_command(store, "deleted", some_ids("run", ids))
     if as_json:
         print_json({"deleted": ids, "kept_samples": kept})
     else:

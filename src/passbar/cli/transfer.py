@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from passbar.accounts.activity import record_command
 from passbar.cli.common import json_option, print_json
 from passbar.engine.tally import summary_of
 from passbar.reports.export import export_run, writer_for
@@ -34,6 +35,8 @@ def export(words: tuple[str, ...], outputs: tuple[Path, ...]) -> None:
     for output in outputs:
         writer_for(output)
     with Store.open() as home, open_run(home, references[0] if references else "latest") as (store, run):
+        if store is home:
+            record_command(store, "exported", f"run {run.id}")
         if not outputs:
             write_json(store, run, sys.stdout.buffer)
         for output in outputs:

@@ -84,6 +84,10 @@ class _OwnRow(Struct, rename="camel"):
         )  # fmt: skip
 
 
+class AlreadyStored(PassbarError):
+    pass
+
+
 class _Unreadable(Exception):
     pass
 
@@ -160,7 +164,7 @@ def import_run(store: Store, path: Path, new_id: bool = False) -> Run:
         run.id = short_id() if new_id else run.id
         with store.transaction():
             if list_runs(store, Runs.id == run.id):
-                raise PassbarError(f"Run {run.id} is already stored. --new-id stores {name} again as a copy.")
+                raise AlreadyStored(f"Run {run.id} is already stored. --new-id stores {name} again as a copy.")
             create_run(store, run, source)
             _store(store, run, cells, new_id)
     except _Unreadable as error:
@@ -168,3 +172,22 @@ def import_run(store: Store, path: Path, new_id: bool = False) -> Run:
             f"Cannot read {name} as results: {error}. A results file is the .json or .jsonl that `eval -o` writes."
         ) from None
     return run
+
+
+def import_pushed(store: Store, path: Path, run_id: str) -> bool:
+    """Store a finished run that another machine sent. Returns False if that very run is already stored."""
+    try:
+        run, source, cells = _read(path)
+        if run.id != run_id or not run.complete:
+            raise _Unreadable(f"it does not hold the finished run {run_id}")
+        with store.transaction():
+            for stored in list_runs(store, Runs.id == run.id):
+                if (stored.started_at, stored.finished_at) == (run.started_at, run.finished_at):
+                    return False
+                raise AlreadyStored(f"Another run has the id {run.id}. `passbar import --new-id` makes a copy to push.")
+            create_run(store, run, source)
+            # With its own ids, a sender could attach cells and scores to a trace or a labelled output.
+            _store(store, run, cells, new_ids=True)
+    except _Unreadable as error:
+        raise PassbarError(f"Cannot read what was sent as results: {error}.") from None
+    return True

@@ -24,8 +24,8 @@ _HEADERS = [
 
 
 class Boundary:
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
-        self._app, self._hosts = app, {host.lower() for host in hosts}
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+        self._app, self._hosts = app, None if hosts is None else {host.lower() for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Any) -> None:
@@ -45,8 +45,8 @@ class Boundary:
         host = headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         # Any port will do, so that a tunnel works. A foreign name is how DNS rebinding shows.
-        if (name if port.isdigit() else host) not in self._hosts:
-            return "This server does not answer to that host name. Use the address that it printed when it started."
+        if self._hosts is not None and (name if port.isdigit() else host) not in self._hosts:
+            return "This server does not answer to that host name. Behind a proxy, start it with --public-url."
         foreign_origin = headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}")
         # Images and scripts of other sites send no Origin. A link that a person follows is welcome.
         embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (

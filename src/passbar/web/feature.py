@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from litestar import Litestar
 from markupsafe import Markup
 
+from passbar.accounts.roles import Access
 from passbar.core.results import Cell, Run
 from passbar.web import features
-from passbar.web.routing import Access, Request
+from passbar.web.routing import Request
 
 
 class NavEntry(NamedTuple):
@@ -26,6 +27,8 @@ class NavEntry(NamedTuple):
     access: Access = "read"
     # Other first steps of a path that belong under this entry, such as "/compare".
     covers: Sequence[str] = ()
+    # Whether it is left out on a server with no users.
+    needs_account: bool = False
 
 
 @dataclass(frozen=True)

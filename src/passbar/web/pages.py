@@ -1,6 +1,6 @@
 """Rendering templates into responses."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,6 +10,7 @@ from litestar import MediaType, Response
 from markupsafe import Markup
 
 from passbar.reports.html.environment import make_environment
+from passbar.web.access import account_of, may
 from passbar.web.feature import NavEntry, discover, folders
 from passbar.web.routing import Request
 
@@ -27,7 +28,7 @@ def fragment(template: str, /, **context: Any) -> Markup:
 
 
 def page(request: Request, template: str, /, status_code: int = 200, **context: Any) -> Page:
-    """Templates also get `request`, and `url_with(name=value)`: this page's address with its query changed."""
+    """Templates also get `request`, `account`, `may(path)`, and `url_with(name=value)`: this address, changed."""
 
     def url_with(**changes: Any) -> str:
         kept = [(name, value) for name, value in request.query_params.multi_items() if name not in changes]
@@ -35,17 +36,21 @@ def page(request: Request, template: str, /, status_code: int = 200, **context: 
         return f"?{query}"
 
     shell = {"request": request, "url_with": url_with, "nav": _nav(request), "top_bar": lambda: _top_bar(request)}
+    shell |= {"account": account_of(request), "may": partial(may, request)}
     html = templates().get_template(template).render(shell | context)
     return Response(html, media_type=MediaType.HTML, status_code=status_code)
 
 
-def _nav(request: Request) -> list[tuple[NavEntry, bool]]:
-    """Each entry, and whether the page is under it. Middleware narrows them by setting `request.state.access`."""
-    granted = request.scope.get("state", {}).get("access")
+def open_sections(request: Request) -> list[NavEntry]:
+    """The entries of the navigation that are open to whoever is asking."""
     entries = sorted((entry for feature in discover().values() for entry in feature.nav), key=lambda entry: entry.order)
+    return [entry for entry in entries if may(request, entry.path) and (account_of(request) or not entry.needs_account)]
+
+
+def _nav(request: Request) -> list[tuple[NavEntry, bool]]:
+    """Each entry, and whether the page is under it."""
     section = "/" + request.scope["path"].split("/")[1]
-    shown = [entry for entry in entries if granted is None or entry.access in granted]
-    return [(entry, section in (entry.path, *entry.covers)) for entry in shown]
+    return [(entry, section in (entry.path, *entry.covers)) for entry in open_sections(request)]
 
 
 def _top_bar(request: Request) -> Markup:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from inspect import iscoroutinefunction
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import litestar
 from litestar.handlers import HTTPRouteHandler
 
+from passbar.accounts.roles import Access
 from passbar.store.database import Store
 
-Access = Literal["public", "read", "label", "edit", "ingest", "admin"]
 Request: TypeAlias = litestar.Request[Any, Any, Any]
 
 

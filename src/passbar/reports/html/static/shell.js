@@ -3,6 +3,9 @@ import { bindKey, element, showKeys } from "./keys.js";
 
 const TOAST_MS = 4000;
 
+// Who is signed in, as `name` and `csrf`. Undefined on a server with no users.
+export const account = document.getElementById("account")?.dataset;
+
 export function toast(message, tone = "") {
   const note = element("div", message);
   note.className = `toast ${tone}`;
@@ -12,8 +15,9 @@ export function toast(message, tone = "") {
 
 // Like fetch, but `json` is sent as the body, and a refusal throws with the server's message and `status`.
 export async function request(url, { json, ...options } = {}) {
-  const sending = json === undefined ? {} : { method: "POST", body: JSON.stringify(json), headers: { "content-type": "application/json" } };
-  const response = await fetch(url, { ...sending, ...options });
+  const sending = json === undefined ? {} : { method: "POST", body: JSON.stringify(json) };
+  const headers = { ...(sending.body && { "content-type": "application/json" }), ...(account && { "x-csrf-token": account.csrf }) };
+  const response = await fetch(url, { ...sending, ...options, headers: { ...headers, ...options.headers } });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(error ?? response.statusText), { status: response.status });
