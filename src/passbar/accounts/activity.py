@@ -49,7 +49,8 @@ def record_command(store: Store, action: Action, what: str) -> None:
 
 def some_ids(noun: str, ids: Sequence[str]) -> str:
     more = ", ..." if len(ids) > NAMED_IDS else ""
-    return f"{noun} {ids[0]}" if len(ids) == 1 else f"{plural(len(ids), noun)}: {', '.join(ids[:NAMED_IDS])}{more}"
+    listed = f": {', '.join(ids[:NAMED_IDS])}{more}" if ids else ""
+    return f"{noun} {ids[0]}" if len(ids) == 1 else plural(len(ids), noun) + listed
 
 
 def read_events(

@@ -39,8 +39,7 @@ class Throttled(PassbarError):
         super().__init__(f"Too many failed attempts. Try again in {plural(math.ceil(seconds / 60), 'minute')}.")
 
 
-def _require_room(store: Store, name_hash: str, address: str, own: int) -> None:
-    """`own` is how many of the stored attempts are this one."""
+def _require_room(store: Store, name_hash: str, address: str) -> None:
     since = time.time() - WINDOW_SECONDS
     rows = attempt_rows(store, name_hash, address, since)
     for most, times in (
@@ -48,17 +47,17 @@ def _require_room(store: Store, name_hash: str, address: str, own: int) -> None:
         (PER_ADDRESS, [at for _, origin, at in rows if origin == address]),
         (PER_NAME, [at for name, _, at in rows if name == name_hash]),
     ):
-        if len(times) - own >= most:
+        if len(times) >= most:
             raise Throttled(times[-most] - since)
 
 
 def check_password(store: Store, actor: Actor, password: str) -> str:
     """Returns the stored hash that it matched."""
     name_hash, now = hash_secret(actor.who), time.time()
-    _require_room(store, name_hash, actor.address, own=0)
-    # Counted before it is checked, or attempts that arrive together would all get a turn.
-    save_attempt(store, name_hash, actor.address, now, now - WINDOW_SECONDS)
-    _require_room(store, name_hash, actor.address, own=1)
+    # Counted before it is checked, and under the lock, or attempts that arrive together would all get a turn.
+    with store.transaction():
+        _require_room(store, name_hash, actor.address)
+        save_attempt(store, name_hash, actor.address, now, now - WINDOW_SECONDS)
     stored = password_hash_of(store, actor.who) if is_name(actor.who) else None
     if not is_password(password, stored) or stored is None:
         record(store, actor if stored else actor._replace(who="an unknown name"), "failed to sign in", "")

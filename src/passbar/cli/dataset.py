@@ -7,6 +7,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
+from passbar.accounts.activity import record_command
 from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.errors import PassbarError
@@ -218,6 +219,7 @@ def export(reference: str, file: Path) -> None:
     """Write a version to a .jsonl or .yaml file, which a suite can read and `dataset import` takes back."""
     with Store.open() as store:
         version = load_dataset(reference, store)
+        record_command(store, "exported", f"dataset {version}")
         content = exported(store, version, file.suffix)
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("wb") as stream:
@@ -237,4 +239,5 @@ def delete(name: str, yes: bool) -> None:
         if not yes:
             click.confirm(f"Delete {name} and its {versions}?", abort=True, err=True)
         erase_dataset(store, name)
+        record_command(store, "deleted", f"dataset {name}")
     Terminal().line(f"Deleted {name} and its {versions}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
+from passbar.accounts.activity import record_command
 from passbar.cli.common import json_option, note, print_json
 from passbar.core.errors import Location, PassbarError
 from passbar.core.people import local_person
@@ -118,6 +119,7 @@ def set_command(output: str, criterion: str, answer: str | None, withdraw: bool,
             pool = picked_traces(store, [output])
             [output] = keep_subjects(store, pool.load(pool.sample_ids))
         set_labels(store, [Change(output, criterion, answer, person)])
+        record_command(store, "labelled", f"{output} for {criterion}, as {person}")
     Terminal().line("Withdrawn." if withdraw else "Saved.")
 
 
@@ -129,6 +131,7 @@ def export(file: Path, queue: str | None, person: str | None) -> None:
     """Write labels, and a queue's items that have none, to a .csv or .xlsx file."""
     with Store.open() as store:
         count = export_labels(store, file, find_queue(store, queue) if queue else None, person)
+        record_command(store, "exported", f"queue {queue}" if queue else "all labels")
     Terminal().line(f"Wrote {plural(count, 'row')} to {file}.")
 
 
@@ -141,6 +144,7 @@ def import_command(file: Path, sheet: str | None, person: str, as_json: bool) ->
     """Read back an exported sheet. If any row is bad, nothing is imported."""
     with Store.open() as store:
         imported = import_labels(store, file, person, sheet)
+        record_command(store, "labelled", f"from a sheet: {imported.given:,} given, {imported.withdrawn:,} withdrawn")
     for column in imported.ignored_columns:
         note(f'"{column}" is not a criterion, so it was not read. `passbar labels define` makes it one.', "warning")
     if as_json:
@@ -182,6 +186,7 @@ def group(mode: str, outputs: tuple[str, ...], description: str, delete: bool) -
     with Store.open() as store:
         if delete:
             analysis.drop_mode(store, mode)
+            record_command(store, "deleted", f"failure mode {mode}")
             Terminal().line(f"Deleted the failure mode {mode}.")
         else:
             grouped = analysis.group(store, mode, outputs, description)

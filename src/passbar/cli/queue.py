@@ -5,6 +5,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
+from passbar.accounts.activity import record_command
 from passbar.cli.common import json_option, print_json
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.text import plural
@@ -135,4 +136,5 @@ def delete(name: str) -> None:
     """Delete a queue and the record of how it was drawn. Its labels stay."""
     with Store.open() as store:
         delete_queue(store, name)
+        record_command(store, "deleted", f"queue {name}")
     Terminal().line(f"Deleted the queue {name}. Its labels stay.")

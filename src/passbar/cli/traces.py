@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import json_option, note, print_json
 from passbar.cli.trace_options import take_trace_filter, trace_filter_options
 from passbar.cli.trace_score import score_command
@@ -103,6 +104,7 @@ def export(output: Path | None, **options: Any) -> None:
 
     with Store.open() as store:
         ids = trace_ids(store, take_trace_filter(store, options))
+        record_command(store, "exported", some_ids("trace", ids))
         if output is None:
             sys.stdout.buffer.writelines(json_lines(store, ids))
         else:
@@ -152,6 +154,7 @@ def delete(references: tuple[str, ...], age: str | None, yes: bool, as_json: boo
         if ids and not references and not yes and sys.stdin.isatty():
             click.confirm(f"Delete {plural(len(ids), 'trace')} for good?", abort=True, err=True)
         deleted = delete_traces(store, ids)
+        record_command(store, "deleted", some_ids("trace", ids))
         if deleted and not is_compacted_at_once(store):
             note("the store is too large to rewrite now. `passbar traces compact` removes any last fragments.")
     if as_json:

@@ -83,8 +83,8 @@ def export_labels(store: Store, path: Path, queue: Queue | None = None, person: 
     return count
 
 
-def import_labels(store: Store, path: Path, person: str, sheet: str | None = None) -> Imported:
-    """All or nothing. `person` is the author of rows that name none."""
+def import_labels(store: Store, path: Path, person: str, sheet: str | None = None, own_only: bool = False) -> Imported:
+    """All or nothing. `person` is the author of rows that name none, and with `own_only` of every change."""
     schema = Schema(store)
     table = read_table(path, [*RESERVED_NAMES, *schema.current], sheet=sheet, exported=True)
     criteria, ignored = _columns(table, schema)

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from peewee import SQL, fn
+from peewee import JOIN, SQL, fn
 
 from passbar.store.database import Store
 from passbar.store.label_tables import CurrentLabels, QueueHolds, QueueItems, Queues
 from passbar.store.labels import rows_among
 from passbar.store.scores import SCORE_FIELDS, Row
 from passbar.store.tables import Cells, Scores
+from passbar.store.trace_tables import Traces
 
 
 def queue_bodies(store: Store, name: str | None = None) -> list[str]:
@@ -40,6 +41,12 @@ def item_rows(store: Store, name: str, subjects: Iterable[str] | None = None) ->
     query = QueueItems.select(*QueueItems._meta.sorted_fields[1:]).where(QueueItems.queue == name)
     query = query.order_by(QueueItems.position)
     return store.rows(query) if subjects is None else rows_among(store, query, QueueItems.subject, subjects)
+
+
+def queue_projects(store: Store, name: str) -> set[str | None]:
+    """The projects of a queue's traces, and None if it holds an output that is not a trace."""
+    query = QueueItems.select(Traces.project).join(Traces, JOIN.LEFT_OUTER, on=Traces.id == QueueItems.subject)
+    return {project for (project,) in store.rows(query.where(QueueItems.queue == name).distinct())}
 
 
 def people_wanted(store: Store, name: str) -> list[tuple[str, int]]:

@@ -43,7 +43,7 @@ def account_of(request: Request) -> Account | None:
 
 def actor_of(request: Request) -> Actor:
     account = account_of(request)
-    return Actor(account.who if account else "", request.client.host if request.client else "")
+    return Actor(account.who if account else "", request.client.host[:100] if request.client else "")
 
 
 def refusal(account: Account, handler: Any, method: str) -> str | None:

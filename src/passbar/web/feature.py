@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from litestar import Litestar
 from markupsafe import Markup
 
-from passbar.accounts.roles import Access
 from passbar.core.results import Cell, Run
 from passbar.web import features
 from passbar.web.routing import Request
@@ -24,7 +23,6 @@ class NavEntry(NamedTuple):
     # Pressed after `g`, it goes there.
     key: str
     order: int
-    access: Access = "read"
     # Other first steps of a path that belong under this entry, such as "/compare".
     covers: Sequence[str] = ()
     # Whether it is left out on a server with no users.

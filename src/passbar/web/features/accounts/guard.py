@@ -32,8 +32,11 @@ def needs_account(request: Request) -> bool:
     return bool(state.needs_account)
 
 
-def _token_in(authorization: str) -> str:
-    scheme, _, value = authorization.strip().partition(" ")
+def _token_in(request: Request) -> str:
+    if key := request.headers.get("x-api-key"):
+        # As LangSmith's SDK sends it.
+        return key.strip()
+    scheme, _, value = request.headers.get("authorization", "").strip().partition(" ")
     if scheme.lower() != "basic":
         return value.strip() if scheme.lower() == "bearer" else ""
     try:
@@ -49,7 +52,7 @@ def _identify(request: Request) -> Account | None:
     store = store_of(request)
     if (secret := request.cookies.get(COOKIE)) and (user := user_with(store, secret)):
         return user
-    return token_with(store, secret) if (secret := _token_in(request.headers.get("authorization", ""))) else None
+    return token_with(store, secret) if (secret := _token_in(request)) else None
 
 
 def _has_csrf_token(request: Request) -> bool:
@@ -108,7 +111,7 @@ class Guard:
             wanted = quote(scope["path"]) + (f"?{query}" if query else "")
             redirect = ASGIRedirectResponse(f"/login?next={quote(wanted, safe='/')}", status_code=303)
             return await redirect(scope, receive, send)
-        if "authorization" in request.headers:
+        if _token_in(request):
             message = "The token is wrong, or was revoked."
         else:
             message = "You are signed out. Sign in again." if COOKIE in request.cookies else "Sign in, or send a token."

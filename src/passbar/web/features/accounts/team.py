@@ -1,6 +1,6 @@
 """An admin's pages: users, tokens and the record of activity."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import quote
 
 from litestar.exceptions import NotFoundException
@@ -41,7 +41,7 @@ def _admin(request: Request) -> Actor:
     return actor_of(request)
 
 
-def _form_page(request: Request, template: str, **context: object) -> Page:
+def _form_page(request: Request, template: str, **context: Any) -> Page:
     return page(request, template, known=project_names(store_of(request)), shortest=SHORTEST_PASSWORD, **context)
 
 

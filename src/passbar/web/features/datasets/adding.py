@@ -14,6 +14,7 @@ from passbar.datasets.versions import list_datasets, save_cases
 from passbar.review.harvest import Harvest, unguarded_warning
 from passbar.review.pools import picked_traces
 from passbar.review.queues import queue_items
+from passbar.web.access import describe
 from passbar.web.features.queues.people import labeller, queue_named
 from passbar.web.pages import Page, page
 from passbar.web.routing import Request, get, post, store_of
@@ -62,6 +63,7 @@ def add_cases(request: Request, data: JSONBody[Addition]) -> dict[str, Any]:
     saved = save_cases(data.name.strip(), cases, note=note, author=labeller(request), store=store)
     merged = f" {plural(saved.duplicates, 'duplicate')} merged." if saved.duplicates else ""
     message = f"{saved.dataset}: {saved.dataset.changes if saved.is_new else 'nothing changed'}.{merged}"
+    describe(request, "changed", f"dataset {saved.dataset}")
     return {"dataset": saved.dataset, "location": f"/datasets/{quote(str(saved.dataset), '@')}", "message": message}
 
 

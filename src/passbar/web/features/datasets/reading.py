@@ -13,6 +13,7 @@ from passbar.datasets.diff import diff_versions
 from passbar.datasets.export import exported
 from passbar.datasets.versions import Dataset, history, list_datasets, load_dataset
 from passbar.web import pages
+from passbar.web.access import describe
 from passbar.web.routing import Request, get, store_of
 
 PAGE_CASES = 50
@@ -50,6 +51,7 @@ def dataset_file(
     request: Request, reference: FromPath[str], kind: FromQuery[Literal["jsonl", "yaml"]] = "jsonl"
 ) -> Stream:
     dataset = _named(request, reference)
+    describe(request, "exported", f"dataset {dataset} as {kind}")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(dataset.name)}-{dataset.version}.{kind}"}
     # Each chunk costs a trip to a worker thread, so a chunk is many cases.
     chunks = map(b"".join, chunked(exported(store_of(request), dataset, f".{kind}"), 1000))

@@ -11,6 +11,7 @@ from passbar.review.failure_modes import drop_mode, failure_modes, group, promot
 from passbar.review.sheets import input_text
 from passbar.store.failure_modes import remove_example
 from passbar.store.labels import read_samples
+from passbar.web.access import describe
 from passbar.web.features.queues.people import labeller
 from passbar.web.pages import Page, page
 from passbar.web.routing import Request, get, post, store_of
@@ -51,6 +52,7 @@ def save_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
     mode = group(store_of(request), data.name, data.subjects, data.description)
     if data.without:
         remove_example(store_of(request), mode.name, data.without)
+    describe(request, "changed", f"failure mode {mode.name}")
     return {"name": mode.name}
 
 
@@ -59,6 +61,7 @@ def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
     """Make a failure mode a criterion with a draft judge."""
     check = read_check(data.check, allow_code=False)
     criterion = promote(store_of(request), data.name, labeller(request), data.description, check)
+    describe(request, "labelled", f"the examples of failure mode {criterion.name}")
     return {
         "criterion": criterion,
         "message": f"{criterion.name} is now a criterion, with {'a check' if check else 'a draft judge'}.",
@@ -69,6 +72,7 @@ def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
 def delete_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
     """Delete a failure mode. Its notes stay."""
     drop_mode(store_of(request), data.name)
+    describe(request, "deleted", f"failure mode {data.name}")
     return {"name": data.name}
 
 

@@ -10,6 +10,7 @@ from passbar.datasets.export import yaml_text
 from passbar.review.criteria import Criterion, Kind, Schema, define, name_from
 from passbar.review.drafts import draft_judge
 from passbar.review.labels import label_counts
+from passbar.web.access import describe
 from passbar.web.pages import Page, page
 from passbar.web.routing import Request, get, post, store_of
 
@@ -46,6 +47,7 @@ def define_criterion(request: Request, data: JSONBody[CriterionForm]) -> dict[st
     criterion = define(
         store, replace(old, kind=data.kind, description=description, choices=choices, low=low, high=high)
     )
+    describe(request, "changed", f"criterion {criterion}")
     return {"criterion": criterion, "location": "/labels/criteria", "message": f"Saved {criterion}."}
 
 

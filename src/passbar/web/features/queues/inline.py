@@ -9,15 +9,16 @@ from passbar.core.results import Cell, Outcome, Run
 from passbar.review.criteria import Schema
 from passbar.review.labels import labels_of
 from passbar.review.subjects import subject_of
-from passbar.store.trace_queries import find_trace
+from passbar.web.access import may
 from passbar.web.features.queues.items import answer_form, rendered_items
 from passbar.web.features.queues.people import labeller
+from passbar.web.features.traces.scope import trace_of
 from passbar.web.pages import Page, fragment, page
 from passbar.web.routing import Request, get, store_of
 
 
 def run_header(request: Request, run: Run) -> Markup:
-    return fragment("queues/run_header.html", run=run)
+    return fragment("queues/run_header.html", run=run) if may(request, "/queues/new") else Markup()
 
 
 def matrix_marks(request: Request, run: Run, cells: Sequence[Cell]) -> dict[str, Markup]:
@@ -37,12 +38,12 @@ def cell_form(request: Request, run: Run, cell: Cell) -> Markup:
     labels = labels_of(store, [subject]).get(subject, [])
     form = answer_form(subject, list(Schema(store).current.values()), labels, person, cell=f"{run.id}/{cell.sample.id}")
     others = [label for label in labels if label.person != person]
-    return fragment("queues/cell.html", form=form, person=person, others=others)
+    return fragment("queues/cell.html", form=form if may(request, "/api/labels", "POST") else None, person=person, others=others)
 
 
 @get("/traces/{reference:str}/label", "edit", include_in_schema=False)
 def trace_label_page(request: Request, reference: FromPath[str]) -> Page:
     store, person = store_of(request), labeller(request)
-    trace = find_trace(store, reference)
+    trace = trace_of(request, reference)
     [item] = rendered_items(store, [trace.trace_id], list(Schema(store).current.values()), person)
     return page(request, "queues/trace.html", trace=trace, item=item, person=person)

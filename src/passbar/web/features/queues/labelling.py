@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from passbar.review.criteria import Schema
 from passbar.review.work import hand_out
 from passbar.store.queues import forget_skips
+from passbar.web.access import describe
 from passbar.web.features.queues.items import rendered_items
 from passbar.web.features.queues.people import labeller, queue_named, require_assigned
 from passbar.web.pages import Page, page
@@ -33,6 +34,7 @@ def next_items(request: Request, name: FromPath[str], data: JSONBody[Wanted]) ->
     """Hold the next items of a queue for one person."""
     store, queue, person = store_of(request), queue_named(request, name), labeller(request, data.person)
     require_assigned(queue, person)
+    describe(request, "labelled")
     if data.with_skipped:
         forget_skips(store, name, person)
     handout = hand_out(store, queue, person, data.count, data.has)

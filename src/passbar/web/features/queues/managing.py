@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl, quote
 
 from litestar import Response
+from litestar.exceptions import PermissionDeniedException
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Meta, Struct
 
@@ -22,7 +23,9 @@ from passbar.review.work import progress_of
 from passbar.store.labels import read_samples
 from passbar.store.runs import find_run
 from passbar.traces.filtering import parse_filter
-from passbar.web.features.queues.people import labeller, queue_named
+from passbar.web.access import account_of, describe
+from passbar.web.features.queues.people import labeller, may_see, queue_named
+from passbar.web.features.traces.scope import allowed_projects
 from passbar.web.pages import Page, page
 from passbar.web.routing import Request, get, post, store_of
 
@@ -45,17 +48,20 @@ class NewQueue(Struct):
 def _pool(
     request: Request, query: dict[str, str], column: int | None = None, outcome: Outcome | None = None
 ) -> tuple[Pool, Run | None]:
-    store = store_of(request)
+    store, projects = store_of(request), allowed_projects(request)
     if reference := query.get("run"):
+        if projects is not None:
+            raise PermissionDeniedException("Runs belong to no project, and you are limited to some.")
         run = find_run(store, reference)
         return run_pool(store, run, column, outcome), run
-    return trace_pool(store, parse_filter(store, query | {"sample": "", "seed": ""})), None
+    return trace_pool(store, parse_filter(store, query | {"sample": "", "seed": ""}).within(projects)), None
 
 
 @get("/queues", "label", include_in_schema=False)
 def queues_page(request: Request) -> Page:
     store = store_of(request)
-    return page(request, "queues/list.html", queues=[(one, progress_of(store, one)) for one in list_queues(store)])
+    queues = [(one, progress_of(store, one)) for one in list_queues(store) if may_see(request, one)]
+    return page(request, "queues/list.html", queues=queues)
 
 
 @get("/queues/new", "edit", include_in_schema=False)
@@ -79,6 +85,7 @@ def create(request: Request, data: JSONBody[NewQueue]) -> dict[str, Any]:
         store, data.name.strip(), by_verdict(store, pool) if data.by_verdict else pool, data.criteria, size=data.size,
         overlap=data.overlap / 100, assigned=filter(str.strip, data.assigned.split(",")),
     )  # fmt: skip
+    describe(request, "changed", f"made queue {queue.name}")
     return {"queue": queue, "location": f"/queues/{quote(queue.name)}/label"}
 
 
@@ -99,6 +106,7 @@ def download_sheet(
 ) -> Response[bytes]:
     with TemporaryDirectory() as folder:
         export_labels(store_of(request), path := Path(folder, f"labels.{kind}"), queue_named(request, name))
+        describe(request, "exported", f"queue {name} as {kind}")
         disposition = f"attachment; filename*=UTF-8''{quote(name)}.{kind}"
         headers = {"content-disposition": disposition}
         return Response(path.read_bytes(), media_type="application/octet-stream", headers=headers)
@@ -110,9 +118,10 @@ def upload_sheet(request: Request, kind: FromQuery[Literal["xlsx", "csv", "tsv"]
     with TemporaryDirectory() as folder:
         (path := Path(folder, f"sheet.{kind}")).write_bytes(body)
         try:
-            imported = import_labels(store_of(request), path, labeller(request))
+            imported = import_labels(store_of(request), path, labeller(request), own_only=bool(account_of(request)))
         except PassbarError as error:
             raise PassbarError(str(error).replace(str(path), "The sheet")) from None
+    describe(request, "labelled", f"from a sheet: {imported.given:,} given, {imported.withdrawn:,} withdrawn")
     ignored = "".join(f' "{column}" is not a criterion, and was not read.' for column in imported.ignored_columns)
     return {"imported": imported, "message": f"Imported {plural(imported.given, 'label')}.{ignored}"}
 

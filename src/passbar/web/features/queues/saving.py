@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
+from passbar.accounts.roles import plain_name
 from passbar.core.errors import PassbarError
 from passbar.core.text import excerpt
 from passbar.core.traces import TraceFilter
@@ -17,9 +18,10 @@ from passbar.review.subjects import RUN, is_trace, keep_subjects
 from passbar.review.work import required
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
-from passbar.store.labels import sources_of
+from passbar.store.labels import applied_events, sources_of
 from passbar.store.tables import Cells
-from passbar.web.features.queues.people import labeller
+from passbar.web.access import account_of, describe
+from passbar.web.features.queues.people import labeller, open_subjects
 from passbar.web.routing import Request, post, store_of
 
 LARGEST_BATCH = 500
@@ -44,14 +46,37 @@ class Outbox(Struct):
 @post("/api/labels", "label")
 def save_labels(request: Request, data: JSONBody[Outbox]) -> dict[str, Any]:
     """Apply changes in order. One that was applied before is passed over, so a batch can always be sent again."""
-    store = store_of(request)
+    store, refused = store_of(request), _not_allowed(request, data.changes)
+    sent = [one for one in data.changes if one.id not in refused]
     changes = [
         Change(one.subject, one.criterion, one.answer, labeller(request, one.person), one.queue, one.version, one.id)
-        for one in data.changes
+        for one in sent
     ]
-    _keep_new_subjects(store, data.changes)
-    refused = {changes[index].id: reason for index, reason in apply_changes(store, changes).items()}
+    _keep_new_subjects(store, sent)
+    resent = applied_events(store, [change.id for change in changes])
+    refused |= {changes[index].id: reason for index, reason in apply_changes(store, changes).items()}
+    given = [one for one in changes if one.criterion and one.id not in resent and one.id not in refused]
+    describe(request, "labelled", *map(_for_the_record, given))
     return {"refused": refused, "verdicts": _revealed(store, changes[-1]) if changes else {}}
+
+
+def _not_allowed(request: Request, sent: list[Sent]) -> dict[str, str]:
+    """Reasons by id. They are refused one by one, or the first would hold up the browser's outbox for good."""
+    if (account := account_of(request)) is None:
+        return {}
+    allowed = {
+        queue: open_subjects(request, queue, {one.subject for one in sent if one.queue == queue})
+        for queue in {one.queue for one in sent}
+    }
+    refused = {one.id: "that output is not open to you." for one in sent if one.subject not in allowed[one.queue]}
+    not_theirs = [one for one in sent if one.person and plain_name(one.person) != account.name]
+    return refused | {one.id: f"it is in another's name, and you are {account.name}." for one in not_theirs}
+
+
+def _for_the_record(change: Change) -> str:
+    """Without the answer, since a note can quote a trace."""
+    words = f"{change.subject} for {change.criterion}" + (f" in {change.queue}" if change.queue else "")
+    return words if change.answer is not None else f"{words} (withdrawn)"
 
 
 def _keep_new_subjects(store: Store, sent: list[Sent]) -> None:

@@ -4,11 +4,13 @@ from typing import Annotated, Any
 
 from litestar.params import FromPath, QueryParameter
 
+from passbar.accounts.activity import some_ids
 from passbar.core.traces import Trace
 from passbar.store.trace_deletion import delete_traces
 from passbar.store.trace_queries import list_traces
 from passbar.traces.export import describe
 from passbar.traces.reading import read_detail
+from passbar.web import access
 from passbar.web.features.traces.scope import filter_of, trace_of
 from passbar.web.routing import Request, delete, get, store_of
 
@@ -21,17 +23,24 @@ def traces(
     limit: Annotated[int, QueryParameter(ge=1, le=MOST_LISTED)] = 50,
     offset: Annotated[int, QueryParameter(ge=0, le=10**9)] = 0,
 ) -> list[Trace]:
-    return list_traces(store_of(request), filter_of(request), limit, offset)
+    found = list_traces(store_of(request), filter_of(request), limit, offset)
+    if found:
+        access.describe(request, "exported", some_ids("trace", [one.trace_id for one in found]))
+    return found
 
 
 @get("/api/traces/{reference:str}", "read")
 def trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
-    return describe(read_detail(store_of(request), trace_of(request, reference).trace_id))
+    trace_id = trace_of(request, reference).trace_id
+    access.describe(request, "exported", f"trace {trace_id}")
+    return describe(read_detail(store_of(request), trace_id))
 
 
 @delete("/api/traces/{reference:str}", "edit")
 def delete_trace(request: Request, reference: FromPath[str]) -> dict[str, int]:
-    return {"deleted": delete_traces(store_of(request), [trace_of(request, reference).trace_id])}
+    trace_id = trace_of(request, reference).trace_id
+    access.describe(request, "deleted", f"trace {trace_id}")
+    return {"deleted": delete_traces(store_of(request), [trace_id])}
 
 
 ROUTES = [traces, trace, delete_trace]

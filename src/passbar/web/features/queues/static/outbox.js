@@ -2,11 +2,13 @@
 // only when the server has stored it, so a reload, a closed tab or a server restart loses nothing. They are sent in
 // order, and the server passes over any that it has seen.
 import { element } from "../keys.js";
-import { request } from "../shell.js";
+import { account, request } from "../shell.js";
 
 // One key a change, so that two tabs never overwrite each other's.
-const WAITING = "passbar-label:";
-const REFUSED = "passbar-refused:";
+// Each account has its own, so that what one person left unsent waits for them when another signs in.
+const owner = account ? `/${account.name}` : "";
+const WAITING = `passbar-label${owner}:`;
+const REFUSED = `passbar-refused${owner}:`;
 const BATCH = 100;
 const RETRY_MS = { first: 250, longest: 3000 };
 const TIMEOUT_MS = 10_000;
