@@ -102,6 +102,10 @@ def import_labels(store: Store, path: Path, person: str, sheet: str | None = Non
                 edits.read(row, schema.get(criterion))
             except PassbarError as error:
                 problems.append(Problem(Location(table.file, row.line), f"row {row.number}: {error}"))
+        for change, number in edits.changes.values() if own_only else ():
+            if change.person.casefold() != person.casefold():
+                message = f"row {number}: it is in the name of {change.person}, and you are signed in as {person}."
+                problems.append(Problem(Location(table.file, number), message))
         if problems:
             raise BadRows(sorted(dict.fromkeys(problems), key=lambda problem: problem.where.line))
         changes = [change for change, _ in edits.changes.values()]

@@ -38,7 +38,9 @@ def cell_form(request: Request, run: Run, cell: Cell) -> Markup:
     labels = labels_of(store, [subject]).get(subject, [])
     form = answer_form(subject, list(Schema(store).current.values()), labels, person, cell=f"{run.id}/{cell.sample.id}")
     others = [label for label in labels if label.person != person]
-    return fragment("queues/cell.html", form=form if may(request, "/api/labels", "POST") else None, person=person, others=others)
+    return fragment(
+        "queues/cell.html", form=form if may(request, "/api/labels", "POST") else None, person=person, others=others
+    )
 
 
 @get("/traces/{reference:str}/label", "edit", include_in_schema=False)
