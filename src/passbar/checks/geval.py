@@ -72,16 +72,21 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _written_steps(check: Check) -> list[list[str]]:
-    """The stored steps behind a check. Criteria that read variables have their own steps for each case."""
+def unpinned_criteria(check: Check) -> list[Criterion]:
+    """Those whose steps the judge writes. Criteria that read variables have their own steps for each case."""
     if check.judge is None or check.value is None:
         return []
     value = map_strings(check.value, lambda t: render(t, {}) if is_template(t) and not variables_of(t) else t)
     try:
-        unpinned = [one for one in read_criteria(value) if not one.steps]
+        return [one for one in read_criteria(value) if not one.steps]
     except CheckError:
         return []
-    return [steps for one in unpinned if (steps := stored_steps(one.criteria, one.fields, check.judge))]
+
+
+def _written_steps(check: Check) -> list[list[str]]:
+    assert check.judge
+    stored = (stored_steps(one.criteria, one.fields, check.judge) for one in unpinned_criteria(check))
+    return list(filter(None, stored))
 
 
 def _scale(criterion: Criterion, strict: bool) -> tuple[range, str]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from passbar.checks.base import Trial
 from passbar.checks.itemised import list_items
@@ -28,6 +28,16 @@ POLL_SECONDS = 0.05
 _under_way: dict[tuple[int, str], asyncio.Task[list[str]]] = {}
 
 
+class Lender(Protocol):
+    """Stands in for the store, in a process that has none."""
+
+    def stored_steps(self, key: str) -> list[str] | None: ...
+    async def steps_for(self, trial: Trial, criteria: str, fields: Sequence[str]) -> list[str]: ...
+
+
+lender: Lender | None = None
+
+
 @lru_cache(maxsize=4)
 def _store_at(folder: Path, url: str | None) -> "Store":
     from passbar.store.database import Store
@@ -40,19 +50,23 @@ def _store() -> "Store":
     return _store_at(home(), os.environ.get("PASSBAR_DATABASE_URL"))
 
 
-def _key(criteria: str, fields: Sequence[str], judge: ProviderSpec) -> str:
+def steps_key(criteria: str, fields: Sequence[str], judge: ProviderSpec) -> str:
     return digest([criteria, fields, judge.identity])
 
 
 def stored_steps(criteria: str, fields: Sequence[str], judge: ProviderSpec) -> list[str] | None:
+    if lender:
+        return lender.stored_steps(steps_key(criteria, fields, judge))
     from passbar.store.judge_steps import find_steps
 
-    return find_steps(_store(), _key(criteria, fields, judge))
+    return find_steps(_store(), steps_key(criteria, fields, judge))
 
 
 async def steps_for(trial: Trial, criteria: str, fields: Sequence[str]) -> list[str]:
     assert trial.check.judge
-    key = _key(criteria, fields, trial.check.judge)
+    if lender:
+        return stored_steps(criteria, fields, trial.check.judge) or await lender.steps_for(trial, criteria, fields)
+    key = steps_key(criteria, fields, trial.check.judge)
     shared = id(trial.runtime), key
     if shared not in _under_way:
         if steps := stored_steps(criteria, fields, trial.check.judge):

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from passbar.cli.common import json_option, print_json, with_options
+from passbar.cli.executors import open_executor, ray_option
 from passbar.cli.main import EXIT_GATE_FAILED, EXIT_INTERRUPTED
 from passbar.comparison.changes import Comparison
 from passbar.comparison.gate import hold_to_baseline
@@ -43,6 +44,7 @@ reporting_options = with_options(
     click.option("--require-validated-judges", is_flag=True, help="Fail unless every judge is validated as it is now."),
     click.option("--table/--no-table", default=True, help="Print the matrix."),
     click.option("--progress-bar/--no-progress-bar", default=True, help="Show progress on a terminal."),
+    ray_option,
     json_option,
 )
 
@@ -57,6 +59,7 @@ class Reporting(msgspec.Struct):
     as_json: bool
     baseline: str | None = None
     require_validated_judges: bool = False
+    ray: str | None = None
 
 
 @contextlib.contextmanager
@@ -93,24 +96,34 @@ def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | N
     print_json(described)
 
 
-def run_and_report(plan: Plan, store: Store, resumed: Run | None, reporting: Reporting) -> int:
-    """Returns the exit code."""
+def run_and_report(
+    plan: Plan,
+    store: Store,
+    resumed: Run | None,
+    reporting: Reporting,
+    close: Callable[[Run, Comparison | None], None] | None = None,
+) -> int:
+    """Returns the exit code. `close` reports the run, in place of the usual files and report."""
     env = plan.environment()
     pass_rate = required_rate(reporting.pass_rate, reporting.baseline is not None, env)
     failed_code = int(env_number(env, "PROMPTFOO_FAILED_TEST_EXIT_CODE", EXIT_GATE_FAILED))
     for output in reporting.outputs:
         writer_for(output)
     with _baseline(reporting.baseline, plan, resumed) as baseline:
-        run = reopen_run(resumed, plan, store) if resumed else start_run(plan, store)
-        with (
-            contextlib.suppress(KeyboardInterrupt),
-            progress_bar(run.planned_cells, reporting.progress_bar) as progress,
-        ):
-            asyncio.run(complete_run(run, plan, store, pass_rate, progress))
+        with open_executor(reporting.ray, plan) as executor:
+            run = reopen_run(resumed, plan, store) if resumed else start_run(plan, store)
+            with (
+                contextlib.suppress(KeyboardInterrupt),
+                progress_bar(run.planned_cells, reporting.progress_bar) as progress,
+            ):
+                asyncio.run(complete_run(run, plan, store, pass_rate, progress, executor))
         comparison = hold_to_baseline(store, run, baseline) if baseline and run.complete else None
         if reporting.require_validated_judges and run.complete:
             from passbar.validation.marks import hold_to_validated_judges
 
             hold_to_validated_judges(store, run)
-        _report(plan, store, run, comparison, reporting)
+        if close:
+            close(run, comparison)
+        else:
+            _report(plan, store, run, comparison, reporting)
     return EXIT_INTERRUPTED if run.gate is None else 0 if run.gate.passed else failed_code

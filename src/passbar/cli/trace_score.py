@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from passbar.cli.common import config_option, env_file_option, json_option, note, print_json, print_suite_notes
+from passbar.cli.executors import open_executor, ray_option
 from passbar.cli.main import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED
 from passbar.cli.trace_options import take_trace_filter, trace_filter_options
 from passbar.core.errors import PassbarError
@@ -69,6 +70,7 @@ def _report(scorer: "Scorer", as_json: bool) -> None:
 @click.option("--grader", metavar="PROVIDER", help="The judge, in place of the suite's.")
 @click.option("-j", "--max-concurrency", type=click.IntRange(1), help="The most calls in flight.")
 @click.option("--cache/--no-cache", default=True, help="Reuse judges' replies.")
+@ray_option
 @env_file_option
 @json_option
 def score_command(config: Path | None, follow: bool, share: float | None, as_json: bool, **options: Any) -> None:
@@ -88,8 +90,8 @@ def score_command(config: Path | None, follow: bool, share: float | None, as_jso
     print_suite_notes(suite)
     plan, cap = suite.plan, options["max_concurrency"] or suite.plan.settings.max_concurrency
     plan.settings = replace(plan.settings, cache=plan.settings.cache and options["cache"], max_concurrency=cap)
-    with Store.open() as store:
-        wanted, scorer = take_trace_filter(store, options), Scorer(store, plan, options["again"])
+    with Store.open() as store, open_executor(options["ray"], plan) as executor:
+        wanted, scorer = take_trace_filter(store, options), Scorer(store, plan, options["again"], executor)
 
         def progress() -> None:
             note(f"{plural(scorer.scored + scorer.unchanged, 'trace')} so far", time.strftime("%H:%M:%S"))

@@ -14,6 +14,21 @@ def remembers(plan: Plan) -> bool:
     return any(case.setup.store_output_as or case.setup.in_conversation for case in plan.cases)
 
 
+def one_at_a_time(plan: Plan) -> bool:
+    """A delay spaces calls out, which it can only do if they are made one at a time."""
+    return bool(plan.settings.delay_ms) or plan.settings.max_concurrency == 1
+
+
+def serial_first(jobs: Iterable[Job], plan: Plan) -> tuple[list[Job], Iterable[Job]]:
+    """The jobs that run with nothing else under way, and the rest."""
+    if not any(case.setup.alone for case in plan.cases):
+        return [], jobs
+    jobs = list(jobs)
+    if remembers(plan):
+        return jobs, []
+    return [job for job in jobs if job.case.setup.alone], [job for job in jobs if not job.case.setup.alone]
+
+
 def batches(jobs: Iterable[Job], plan: Plan) -> Iterator[list[Job]]:
     """Lists of jobs that need nothing from each other: one cell, a row that is compared, or a whole conversation."""
     if any(case.setup.store_output_as for case in plan.cases):

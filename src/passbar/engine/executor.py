@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from passbar.core.errors import PassbarError
 from passbar.core.ids import ordered_id
-from passbar.core.plan import Job, Plan
-from passbar.core.results import Cell, Outcome, Sample
-from passbar.engine.batches import batches, remembers
+from passbar.core.plan import Case, Job, Plan
+from passbar.core.results import Cell, Outcome, Sample, Score
+from passbar.engine.batches import batches, one_at_a_time, remembers, serial_first
 from passbar.engine.extensions import Extensions
 from passbar.engine.memory import CONVERSATION, Memory
 from passbar.engine.produce import produce, request_for
 from passbar.engine.rows import compare_row, compares_columns
-from passbar.engine.score import grade, make_cell
+from passbar.engine.score import grade, make_cell, score
 from passbar.providers.limiter import APP_CONCURRENCY
 from passbar.providers.runtime import Runtime
 
@@ -38,22 +38,26 @@ def needs_rows(plan: Plan) -> bool:
 
 
 async def execute(
-    jobs: Iterable[Job], plan: Plan, runtime: Runtime, finished: Callable[[Cell], None], earlier: Earlier | None = None
+    jobs: Iterable[Job],
+    plan: Plan,
+    runtime: Runtime,
+    finished: Callable[[Cell], None],
+    earlier: Earlier | None = None,
+    elapsed: float = 0,
 ) -> None:
-    """A cell in `earlier`, by row and column, goes to `finished` as it is, unless what it depends on has changed."""
-    # A delay spaces calls out, which it can only do if they are made one at a time.
-    cap = 1 if plan.settings.delay_ms else plan.settings.max_concurrency
+    """A cell in `earlier`, by row and column, goes to `finished` as it is, unless what it depends on has changed.
+
+    `elapsed` is how many seconds of the run's time limit are used already.
+    """
+    cap = 1 if one_at_a_time(plan) else plan.settings.max_concurrency
     # With a cap of 1, each cell ends before the next begins, which stateful apps rely on.
     width = min(2 * cap - 1 if cap else OPEN_CELLS, plan.repeat * len(plan.cases) * len(plan.targets))
-    filler = _Filler(plan, runtime, finished, earlier or {}, one_at_a_time=cap == 1)
+    filler = _Filler(plan, runtime, finished, earlier or {}, elapsed)
     if plan.extensions:
         # A beforeEach hook prepares for a call, so it must not run long before it.
         width = cap or APP_CONCURRENCY
-    if any(case.setup.alone for case in plan.cases):
-        jobs = list(jobs)
-        in_order = remembers(plan)
-        await filler.fill([job for job in jobs if job.case.setup.alone or in_order], one_at_a_time=True)
-        jobs = [job for job in jobs if not (job.case.setup.alone or in_order)]
+    serial, jobs = serial_first(jobs, plan)
+    await filler.fill(serial, one_at_a_time=True)
     is_plain = not (plan.extensions or plan.settings.max_run_s or needs_rows(plan))
     left_jobs = iter(jobs)
     left_batches = batches(left_jobs, plan)
@@ -73,17 +77,32 @@ async def execute(
             group.create_task(work())
 
 
+class Executor:
+    """Where the engine's work is done. This one does it in this process, and `engine.cluster` on Ray's workers."""
+
+    async def fill(
+        self, jobs: Iterable[Job], plan: Plan, runtime: Runtime, finished: Callable[[Cell], None], earlier: Earlier
+    ) -> None:
+        await execute(jobs, plan, runtime, finished, earlier)
+
+    async def score(self, sample: Sample, case: Case, runtime: Runtime) -> tuple[Score, ...]:
+        return await score(sample, case, runtime)
+
+
+IN_PROCESS = Executor()
+
+
 class _Filler:
     """Fills cells that have hooks, a deadline, or other cells to depend on."""
 
     def __init__(
-        self, plan: Plan, runtime: Runtime, finished: Callable[[Cell], None], earlier: Earlier, one_at_a_time: bool
+        self, plan: Plan, runtime: Runtime, finished: Callable[[Cell], None], earlier: Earlier, elapsed: float
     ) -> None:
         self._plan, self._runtime, self._finished, self._earlier = plan, runtime, finished, earlier
         self._hooks = Extensions.of(plan) if plan.extensions else None
-        self._one_at_a_time = one_at_a_time or bool(self._hooks)
+        self._one_at_a_time = one_at_a_time(plan) or bool(self._hooks)
         limit = plan.settings.max_run_s
-        self._deadline = asyncio.get_running_loop().time() + limit if limit else None
+        self._deadline = asyncio.get_running_loop().time() + limit - elapsed if limit else None
 
     async def fill(self, batch: Sequence[Job], one_at_a_time: bool = False) -> None:
         memory = Memory()

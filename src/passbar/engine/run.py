@@ -14,7 +14,7 @@ from passbar.core.ids import short_id
 from passbar.core.plan import Plan, Target
 from passbar.core.redaction import Secrets, without_secrets
 from passbar.core.results import Cell, Outcome, Run, Summary
-from passbar.engine.executor import execute, needs_rows
+from passbar.engine.executor import IN_PROCESS, Executor, needs_rows
 from passbar.engine.extensions import Extensions
 from passbar.engine.gate import decide
 from passbar.engine.preflight import providers_of
@@ -52,7 +52,7 @@ def _git_commit(folder: str) -> str | None:
     return found.stdout.strip()
 
 
-def _secrets_of(plan: Plan) -> Secrets:
+def secrets_of(plan: Plan) -> Secrets:
     runtime = Runtime(plan)
     for spec in providers_of(plan):
         runtime.client.provider(spec)
@@ -63,7 +63,7 @@ def start_run(plan: Plan, store: Store) -> Run:
     """Store a new run with no cells yet."""
     if not plan.cases or not plan.targets:
         raise PassbarError("There is nothing to run: the plan has no cases or no targets.")
-    secrets = _secrets_of(plan)
+    secrets = secrets_of(plan)
     run = Run(
         id=short_id(),
         suite=plan.suite,
@@ -107,7 +107,12 @@ def _after_all(hooks: Extensions, run: Run, plan: Plan, store: Store) -> str | N
 
 
 async def complete_run(
-    run: Run, plan: Plan, store: Store, pass_rate: float = 100, progress: Callable[[Summary], None] | None = None
+    run: Run,
+    plan: Plan,
+    store: Store,
+    pass_rate: float = 100,
+    progress: Callable[[Summary], None] | None = None,
+    executor: Executor = IN_PROCESS,
 ) -> Run:
     """Fill every cell that is missing or has an error, then gate the run."""
     tally, kept, earlier, revisits = Tally(run), set(), {}, needs_rows(plan)
@@ -137,7 +142,7 @@ async def complete_run(
         try:
             async with asyncio.TaskGroup() as group:
                 saving = group.create_task(recorder.keep_saving())
-                await execute(jobs, plan, runtime, finished, earlier)
+                await executor.fill(jobs, plan, runtime, finished, earlier)
                 saving.cancel()
         except* PassbarError as errors:
             raise errors.exceptions[0] from None

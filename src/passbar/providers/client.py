@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import random
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from math import inf
 from typing import Any, Protocol
 
@@ -32,6 +32,21 @@ LOST_CALLS_WHEN_DOWN = 8
 class Cache(Protocol):
     def get(self, key: str) -> Reply | None: ...
     def put(self, key: str, reply: Reply) -> None: ...
+
+
+class Sender(Protocol):
+    """What makes one attempt: the provider itself, or its counterpart on another machine."""
+
+    async def get_ready(self) -> None: ...
+    async def send(self, prepared: Any, request: Request) -> Reply: ...
+
+
+Accept = Callable[[Reply], object]
+
+
+async def _vet(reply: Reply, accept: Accept | None) -> None:
+    if accept and isinstance(pending := accept(reply), Awaitable):
+        await pending
 
 
 def env_number(env: Mapping[str, str], name: str, default: float) -> float:
@@ -84,29 +99,26 @@ class Client:
         return self._cache.get(key) if self._cache and key else None
 
     async def call(
-        self, spec: ProviderSpec, request: Request, accept: Callable[[Reply], object] | None = None
+        self, spec: ProviderSpec, request: Request, accept: Accept | None = None, sender: Sender | None = None
     ) -> Reply:
         """Raises ProviderError. `accept` may raise to reject a reply, which is then not cached."""
         provider = self.provider(spec)
-        prepared = provider.prepare(request)
+        prepared, sender = provider.prepare(request), sender or provider
         key = self._key(provider, prepared, request)
         if not (key and self._cache):
-            reply = await self._deliver(provider, prepared, request)
-            if accept:
-                accept(reply)
+            reply = await self._deliver(provider, sender, prepared, request)
+            await _vet(reply, accept)
             return reply
         # An identical call that is under way will fill the cache, so wait for it rather than pay twice.
         if key in self._under_way:
             await self._under_way[key].wait()
         if stored := self._cache.get(key):
-            if accept:
-                accept(stored)
+            await _vet(stored, accept)
             return replace(stored, cached=True)
         done = self._under_way[key] = asyncio.Event()
         try:
-            reply = await self._deliver(provider, prepared, request)
-            if accept:
-                accept(reply)
+            reply = await self._deliver(provider, sender, prepared, request)
+            await _vet(reply, accept)
             # Redacting it would change what checks see on the next run.
             if not self._surroundings.secrets.occur_in(reply):
                 self._cache.put(key, reply)
@@ -133,14 +145,14 @@ class Client:
                 self._limiters[lane] = Limiter(MODEL_START, cap or MODEL_CEILING)
         return self._limiters[lane]
 
-    async def _deliver(self, provider: Provider, prepared: Any, request: Request) -> Reply:
+    async def _deliver(self, provider: Provider, sender: Sender, prepared: Any, request: Request) -> Reply:
         limiter = self._limiter(provider)
         async with limiter:
             attempts, retries_used, successes_seen = 0, 0, limiter.successes
             while True:
                 attempts += 1
                 try:
-                    reply = await self._attempt(provider, prepared, request)
+                    reply = await self._attempt(provider, sender, prepared, request)
                 except BudgetSpent:
                     raise
                 except ProviderError as error:
@@ -160,17 +172,17 @@ class Client:
                     await asyncio.sleep(delay_ms / 1000)
                 return reply
 
-    async def _attempt(self, provider: Provider, prepared: Any, request: Request) -> Reply:
+    async def _attempt(self, provider: Provider, sender: Sender, prepared: Any, request: Request) -> Reply:
         seconds = provider.config.get("timeoutMs", 0) / 1000 or self._timeout
         async with self._cap:
             if self.halted and provider.kind != "instant":
                 raise ProviderError(f"not called, because the run was halted: {self.halted}")
-            await provider.get_ready()
+            await sender.get_ready()
             started = time.perf_counter()
             try:
                 with self.budget.call(provider, request) as pay:
                     async with asyncio.timeout(seconds):
-                        reply = await provider.send(prepared, request)
+                        reply = await sender.send(prepared, request)
                     pay(reply)
             except TimeoutError:
                 raise ProviderError(f"timed out after {seconds:g} s", "timeout") from None

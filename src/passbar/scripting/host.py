@@ -37,8 +37,8 @@ class Hook(NamedTuple):
     python_function: str
     parameters: tuple[str, ...]
     seconds: float = limits.SCRIPT_SECONDS
-    # With 1, every call sees the state that the calls before it left.
-    workers: int = _CHECK_WORKERS
+    # With 1, every call sees the state that the calls before it left. None is as many as the cores can keep busy.
+    workers: int | None = None
     # Whether the file may give a plain value instead of a function. Functions inside it arrive as file:// references.
     values: bool = False
     # Whether a function that returns nothing gives its last argument, as it left it.
@@ -150,8 +150,9 @@ def reads(script: Script, parameter: str) -> bool:
 
 
 class ScriptHost:
-    def __init__(self, folder: Path, env: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path, env: Mapping[str, str], cores: int | None = None) -> None:
         self._folder = folder.absolute()
+        self._usual_workers = cores or _CHECK_WORKERS
         self._env = env
         self._pools: dict[Any, WorkerPool] = {}
         self._known: dict[Any, tuple[WorkerPool, int, dict[str, Any]]] = {}
@@ -239,7 +240,7 @@ class ScriptHost:
         if key not in self._pools:
             env = {**self._env, **dict(own_env)}
             command = runtimes.node_command(env) if is_node else runtimes.python_command(env)
-            self._pools[key] = WorkerPool(command, self._folder, env, hook.workers)
+            self._pools[key] = WorkerPool(command, self._folder, env, hook.workers or self._usual_workers)
         return self._pools[key]
 
     async def close(self) -> None:

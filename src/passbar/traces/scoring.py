@@ -15,8 +15,8 @@ from passbar.core.plan import Case, Check, Plan
 from passbar.core.results import Outcome, Reply, Score
 from passbar.core.text import excerpt
 from passbar.core.traces import Trace, TraceFilter
+from passbar.engine.executor import IN_PROCESS, Executor
 from passbar.engine.run import open_cache
-from passbar.engine.score import score
 from passbar.providers.runtime import Runtime
 from passbar.store.database import Store
 from passbar.store.trace_queries import read_traces
@@ -47,13 +47,13 @@ def shared_checks(plan: Plan) -> dict[str, Check]:
 class Scorer:
     """Use it within one event loop, inside `async with scorer.runtime`. It is also the runtime's cache."""
 
-    def __init__(self, store: Store, plan: Plan, again: bool = False) -> None:
+    def __init__(self, store: Store, plan: Plan, again: bool = False, executor: Executor = IN_PROCESS) -> None:
         self.checks = shared_checks(plan)
         self.counts: dict[str, Counter[Outcome]] = {name: Counter() for name in self.checks}
         self.scored = self.unchanged = 0
         self.spent = 0.0
         self.first_errors: dict[str, str] = {}
-        self.runtime = Runtime(plan, self)
+        self.runtime, self._executor = Runtime(plan, self), executor
         self._store, self._again, self._cache = store, again, open_cache(store, plan.environment())
         first = plan.cases[0].vars
         self._constants = {
@@ -100,7 +100,7 @@ class Scorer:
         sample = replace(sample, vars=self._constants | dict.fromkeys(self._input_names, sample.prompt) | sample.vars)
         checks = tuple(self.checks[name] for name in due)
         # A trace with no answer stays in every denominator, as an error.
-        given = await score(sample, Case(sample.vars, checks), self.runtime) or [
+        given = await self._executor.score(sample, Case(sample.vars, checks), self.runtime) or [
             Score("", Outcome.ERROR, reason=sample.error or "", fingerprint=fingerprint(check)) for check in checks
         ]
         before = len(self._scores)
