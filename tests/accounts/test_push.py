@@ -81,6 +81,28 @@ def test_a_bad_push_stores_nothing(cli, rows, token, monkeypatch):
         assert put(client, token, rows).status_code == 400
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "status"),
+    [
+        ("started_at", 1e300, 400),
+        ("finished_at", -1, 400),
+        ("targets", [], 400),
+        ("summary", {"passed": 2, "columns": []}, 200),
+        ("planned_cells", 0, 200),
+        ("repeat", 0, 200),
+        ("suite", "", 200),
+    ],
+)
+def test_an_odd_run_never_breaks_the_teams_pages(rows, token, field, value, status):
+    rows[0]["passbar"]["run"][field] = value
+    reader = add_user("rae", "reader")
+    with app_client() as client:
+        assert put(client, token, [rows[0], rows[1] | {"testIdx": 10**30}]).status_code == 400
+        assert put(client, token, rows).status_code == status
+        assert [client.get(path, headers=reader).status_code for path in ("/runs", "/api/runs")] == [200, 200]
+        assert client.get("/runs/latest", headers=reader).status_code == (200 if status == 200 else 404)
+
+
 def test_a_pushed_run_runs_no_code_and_touches_no_trace(cli, ci, token):
     [trace_id] = import_project(cli, "shop", "bicycles")
     marker = cli.folder / "ran"

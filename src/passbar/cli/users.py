@@ -12,10 +12,12 @@ from passbar.accounts.roles import TOKEN_ROLES, USER_ROLES, Account
 from passbar.accounts.tokens import create_token, list_tokens, revoke_token
 from passbar.accounts.users import add_user, draft_user, find_user, list_users, remove_user, set_password, set_rights
 from passbar.cli.common import json_option, note, print_json
+from passbar.core.errors import did_you_mean
 from passbar.reports.figures import local_time
 from passbar.reports.terminal import Terminal, table, text
 from passbar.store.accounts import has_users
 from passbar.store.database import Store
+from passbar.store.trace_queries import project_names
 
 _ROLE = click.Choice(list(USER_ROLES), case_sensitive=False)
 _project_option = click.option(
@@ -29,6 +31,13 @@ def _ask_password() -> str:
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")
+
+
+def _warn_of_unseen(store: Store, projects: Sequence[str]) -> None:
+    known = project_names(store) if projects else []
+    for name in projects:
+        if name.strip() not in known:
+            note(f'no trace is of a project "{name}" yet.{did_you_mean(name, known)}', "warning")
 
 
 def _print_accounts(accounts: Sequence[Account], as_json: bool, used: str, if_none: str) -> None:
@@ -60,6 +69,7 @@ def add(name: str, role: str | None, projects: tuple[str, ...]) -> None:
         is_first = not has_users(store)
         user = draft_user(store, name, role or ("admin" if is_first else "reader"), projects or None)
         add_user(store, local_actor(), user.name, _ask_password(), user.role, user.projects)
+        _warn_of_unseen(store, projects)
     Terminal().line(f"Added {user}.")
     if is_first:
         note("the server now needs a sign-in, and apps need a token to send traces: passbar users token create NAME")
@@ -86,6 +96,7 @@ def edit(name: str, role: str | None, projects: tuple[str, ...], all_projects: b
         user = find_user(store, name)
         limit = None if all_projects else projects or user.projects
         Terminal().line(f"Changed {set_rights(store, local_actor(), name, role or user.role, limit)}.")
+        _warn_of_unseen(store, projects)
 
 
 @users.command()
@@ -146,6 +157,7 @@ def create(name: str, role: str, projects: tuple[str, ...], as_json: bool) -> No
     """Create a token and print it. It cannot be shown again."""
     with Store.open() as store:
         made, secret = create_token(store, local_actor(), name, role, projects or None)
+        _warn_of_unseen(store, projects)
         if not has_users(store):
             note("the server asks for no token until a user exists: passbar users add NAME")
     if as_json:

@@ -1,6 +1,7 @@
 """Storing a results file as a run. Our own files carry their records whole; promptfoo's are translated."""
 
 import codecs
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,6 +24,11 @@ from passbar.store.cells import save_cells, stored_samples
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.runs import create_run, list_runs, update_run
 from passbar.store.tables import Runs
+
+# How far ahead of ours the clock of a machine that pushes a run may be.
+CLOCK_SKEW_SECONDS = 86400
+# The viewer walks every row number up to a run's last.
+MOST_ROWS = 10_000_000
 
 T = TypeVar("T")
 Rows = Callable[[], Iterator[tuple[str, Any]]]
@@ -129,12 +135,12 @@ def _read(path: Path) -> tuple[Run, dict[str, Any], Iterator[Cell]]:
     raise _Unreadable("it holds no results")
 
 
-def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool) -> None:
+def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool, recount: bool = False) -> None:
     tally, places = Tally(run), set()
     for batch in chunked(cells, KEYS_PER_QUERY):
         for cell in batch:
             place = cell.row * len(run.targets) + cell.column
-            if cell.row < 0 or not 0 <= cell.column < len(run.targets) or place in places:
+            if not 0 <= cell.row < MOST_ROWS or not 0 <= cell.column < len(run.targets) or place in places:
                 raise _Unreadable(f"testIdx {cell.row} with promptIdx {cell.column} is out of range, or comes twice")
             places.add(place)
             tally.add(cell)
@@ -145,9 +151,9 @@ def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool) -> None
         save_cells(store, run.id, [replace(cell, scores=()) if cell.sample.id in kept else cell for cell in batch])
     if run.summary and run.summary.total != len(places):
         raise _Unreadable(f"it has {len(places):,} of its run's {run.summary.total:,} results")
-    if run.complete and not run.summary:
+    if run.complete and (recount or not run.summary):
         run.summary = tally.summary()
-        run.gate = decide(run.summary)
+        run.gate = run.gate or decide(run.summary)
         update_run(store, run)
 
 
@@ -180,6 +186,9 @@ def import_pushed(store: Store, path: Path, run_id: str) -> bool:
         run, source, cells = _read(path)
         if run.id != run_id or not run.complete:
             raise _Unreadable(f"it does not hold the finished run {run_id}")
+        # One run with an impossible time or totals would break the list of runs for the whole team.
+        if not all(0 < (at or 0) < time.time() + CLOCK_SKEW_SECONDS for at in (run.started_at, run.finished_at)):
+            raise _Unreadable("its time is not in the past. Check the clock of the machine that ran it")
         with store.transaction():
             for stored in list_runs(store, Runs.id == run.id):
                 if (stored.started_at, stored.finished_at) == (run.started_at, run.finished_at):
@@ -187,7 +196,7 @@ def import_pushed(store: Store, path: Path, run_id: str) -> bool:
                 raise AlreadyStored(f"Another run has the id {run.id}. `passbar import --new-id` makes a copy to push.")
             create_run(store, run, source)
             # With its own ids, a sender could attach cells and scores to a trace or a labelled output.
-            _store(store, run, cells, new_ids=True)
+            _store(store, run, cells, new_ids=True, recount=True)
     except _Unreadable as error:
         raise PassbarError(f"Cannot read what was sent as results: {error}.") from None
     return True

@@ -1,6 +1,6 @@
 """Users, tokens, sessions, attempts to sign in, and the record of what was done."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from peewee import SQL, AutoField, Database, DoubleField, Model, TextField
@@ -60,7 +60,7 @@ def _accounts(table: Any, *more: Any) -> Any:
     return table.select(table.name, table.role, table.projects, table.created_at, table.used_at, *more)
 
 
-@cache
+@lru_cache(maxsize=4)
 def _statements(db: Database) -> dict[str, str]:
     """Built once, because every request runs one, and peewee takes longer to build it than the database to answer."""
     given = SQL(db.param)
@@ -143,5 +143,5 @@ def activity_rows(store: Store, who: str, action: str, before: int | None, limit
     """Newest first. An empty `who` or `action` is any."""
     query = Activity.select().order_by(Activity.id.desc()).limit(limit)
     for field, wanted in ((Activity.who, who), (Activity.action, action)):
-        query = query.where(field == wanted) if wanted else query
+        query = query.where(field.in_([wanted, wanted.lower()])) if wanted else query
     return store.rows(query if before is None else query.where(Activity.id < before))

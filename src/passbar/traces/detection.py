@@ -33,7 +33,7 @@ def find_emails(text: str) -> Iterator[Finding]:
 _VENDOR_KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:"
     r"(?:sk|pk|rk)[-_](?=[\w-]{0,200}[\dA-Z])[\w-]{12,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}"
-    r"|(?:gh[pousr]|github_pat|hf|gsk|npm|r8|whsec|lsv2|shpat|dop_v1)_(?=\w{0,200}[\dA-Z])\w{16,}"
+    r"|(?:gh[pousr]|github_pat|hf|gsk|npm|r8|whsec|lsv2|shpat|pbt|dop_v1)_(?=\w{0,200}[\dA-Z])\w{16,}"
     r"|(?:xox[abeprs]|xapp|glpat|xai|pplx|pypi|nvapi|tvly)-(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}"
     r"|SG\.[\w-]{16,}\.[\w-]{16,}|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*"
     r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)"
