@@ -52,6 +52,12 @@ def test_another_served_model_makes_it_stale(cli, example):
     )
 
 
+def test_editing_a_judge_that_is_a_script_makes_it_stale(cli, example):
+    cli("judge", "validate")
+    edit(cli, "judge.py", "helmet|", "")
+    assert "is stale: its script changed" in judge_lines(cli(*GATED))[0]
+
+
 @pytest.mark.parametrize("ending", ["json", "jsonl", "yaml", "csv", "xml", "md", "txt", "html"])
 def test_exports_carry_the_state_even_of_a_run_that_is_not_kept(cli, example, ending):
     cli("judge", "validate")

@@ -111,7 +111,7 @@ def validate(split: Split, repeat: int, every: bool, as_json: bool, **options: A
 @all_option
 @json_option
 def align_command(output: Path | None, every: bool, as_json: bool, **options: Any) -> None:
-    """Add examples from the train split to a rubric, pick the best version on dev, and validate it on test."""
+    """Add examples from train to a rubric, pick the best version on dev, and test it once."""
     from passbar.reports.export import replacing
     from passbar.review.criteria import name_from
     from passbar.validation.align import align

@@ -15,7 +15,7 @@ from passbar.validation.bias import length_bands, length_warnings
 from passbar.validation.estimators import Confusion, rate_of, rogan_gladen, stratified_wilson
 from passbar.validation.groups import compare_groups
 from passbar.validation.ranks import best_cutoff, kendall, spearman
-from passbar.validation.records import Corrected, Figures, Findings, Graded, Item, Method, Status
+from passbar.validation.records import Corrected, Figures, Findings, Graded, Item, Method, Status, scores_by_label
 
 # With fewer of a class, even a judge that gets one in twenty wrong cannot be told from one that misses the bar.
 FEWEST_PER_CLASS = 20
@@ -45,7 +45,7 @@ def _corrected(labels: Confusion, passed: int, others: int, method: Method) -> C
 
 def _graded(items: Sequence[Item]) -> Graded | None:
     pairs = [
-        (float(item.human) if item.human_score is None else item.human_score, item.score, item.human)
+        (float(item.human) if item.human_score is None else item.human_score, item.score)
         for item in items
         if item.human is not None and item.score is not None
     ]
@@ -53,10 +53,10 @@ def _graded(items: Sequence[Item]) -> Graded | None:
     if {*human, *judge} <= {0, 1}:
         return None
     graded = Graded(len(pairs), spearman(human, judge), kendall(human, judge), fmean(human), fmean(judge))
-    if not (best := best_cutoff(pair[1:] for pair in pairs)):
+    good, bad = scores_by_label(items)
+    if not (best := best_cutoff(good, bad)):
         return graded
-    good = sum(pair[2] for pair in pairs)
-    tpr, tnr = wilson(best[1], good), wilson(best[2], len(pairs) - good)
+    tpr, tnr = wilson(best[1], len(good)), wilson(best[2], len(bad))
     return replace(graded, suggested_cutoff=best[0], tpr_at_cutoff=tpr, tnr_at_cutoff=tnr)
 
 

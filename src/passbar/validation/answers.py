@@ -14,6 +14,8 @@ from passbar.validation.ranks import spearman
 from passbar.validation.records import People
 
 _NO_ANSWER = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "skip", "skipped", "unsure", "tbd"}
+# "1,000" could be one or a thousand, and is not read.
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?$|\d{4,}$)|(?<=^0),")
 _MORE_VERDICTS = {
     **dict.fromkeys(("t", "correct", "accept", "accepted", "acceptable", "✔", "✅", "👍"), True),
     **dict.fromkeys(("incorrect", "wrong", "reject", "rejected", "unacceptable", "✘", "❌", "👎"), False),
@@ -22,8 +24,7 @@ _MORE_VERDICTS = {
 
 def read_number(typed: str) -> float | None:
     try:
-        # A decimal comma. "1,000" could be either, and is not read.
-        number = float(re.sub(r"(?<=\d),(?=\d\d?$|\d{4,}$)|(?<=^0),", ".", typed))
+        number = float(_DECIMAL_COMMA.sub(".", typed) if "," in typed else typed)
     except ValueError:
         return None
     return number if math.isfinite(number) else None
@@ -53,9 +54,10 @@ class Words:
     def are_scores(self, texts: Sequence[str]) -> bool:
         """Whether a column is graded. One stray number among passes and fails is a slip, not a scale."""
         counts = Counter(texts)
-        scores = [n for text, n in counts.items() if read_number(text) is not None and self.read(text) is None]
-        filled = sum(n for text, n in counts.items() if not is_blank(text))
-        numeric = sum(n for text, n in counts.items() if read_number(text) is not None)
+        numbers = {text: number for text in counts if (number := read_number(text)) is not None}
+        scores = [counts[text] for text, number in numbers.items() if number not in (0, 1) and text not in self._own]
+        numeric = sum(map(counts.__getitem__, numbers))
+        filled = numeric + sum(n for text, n in counts.items() if text not in numbers and not is_blank(text))
         return numeric * 2 > filled and sum(scores) * (20 if len(scores) > 1 else 4) > filled
 
 

@@ -19,6 +19,7 @@ from passbar.store.tables import Runs
 from passbar.validation.analysis import CARRY_OVER, HAND_PICKED, HUMAN, ROGAN_GLADEN, STRATIFIED
 from passbar.validation.estimators import UNKNOWN, combine_strata, rate_of, rogan_gladen
 from passbar.validation.labelled import human_verdict, system_of
+from passbar.validation.marks import drift_of
 from passbar.validation.records import ColumnRate, Corrected, Validation
 from passbar.validation.splits import split_of_sample
 from passbar.validation.uses import Use
@@ -188,10 +189,7 @@ def correct_run(
     """`validation` is of this very fingerprint. Labels on the run's own outputs are used before it is."""
     evidence = Evidence(store, home, run, use, validation, criterion)
     # Its rates were measured on another model, or on another question.
-    outdated = validation and (
-        (validation.models and not set(use.models) <= set(validation.models))
-        or (criterion and validation.criterion not in ("", criterion))
-    )
+    outdated = validation and (drift_of(use, validation) or (criterion and validation.criterion not in ("", criterion)))
     return [
         ColumnRate(
             column, run.column_names()[column], len(outputs),

@@ -38,8 +38,10 @@ def items_of(
     return {position: _decode_item(body) for position, body in item_rows(store, validation.id, cells, start, limit)}
 
 
-def relabel(store: Store, fingerprint: str, validation_id: str, position: int, passed: bool, person: str) -> Validation:
-    """Give a person's new label, and work the figures out again from the verdicts that were kept."""
+def relabel(
+    store: Store, fingerprint: str, validation_id: str, position: int, passed: bool, person: str
+) -> tuple[Validation, bool | None]:
+    """Give a person's label, and work the figures out again. Also returns what most people now say, or None."""
     from passbar.review.labels import Change, labels_of, set_labels
     from passbar.validation.analysis import analyse
     from passbar.validation.labelled import human_verdict
@@ -66,4 +68,4 @@ def relabel(store: Store, fingerprint: str, validation_id: str, position: int, p
         validation.findings = analyse(counted, validation.method)
         validation.findings.relabelled = sum(one.relabelled for one in items.values())
         keep(store, validation, [(position, items[position])])
-    return validation
+    return validation, human

@@ -16,7 +16,7 @@ from passbar.review.sheets import input_text
 from passbar.validation.answers import Words, is_blank, majority, people_of, read_number
 from passbar.validation.labelled import Labelled, midpoint_note
 from passbar.validation.ranks import best_cutoff
-from passbar.validation.records import Item, Method, People, Sampling, Split
+from passbar.validation.records import Item, Method, People, Sampling, Split, scores_by_label
 from passbar.validation.sheet import Sheet
 from passbar.validation.splits import FILE_ROW, split_of
 
@@ -89,11 +89,11 @@ def _read_verdicts(sheet: Sheet, column: str, given: Columns, items: Sequence[It
     words, texts, assumed = Words(given.pass_values, given.fail_values), sheet.texts(column), ""
     if given.judge_threshold is not None or given.scale or words.are_scores(texts):
         low, high = given.scale or (-math.inf, math.inf)
-        scores = {text: n for text in set(texts) if (n := read_number(text)) is not None and low <= n <= high}
+        scores = {text: n for text in texts if (n := read_number(text)) is not None and low <= n <= high}
         for item, text in zip(items, texts, strict=True):
             item.score = scores.get(text)
         if (threshold := given.judge_threshold) is None and scores:
-            best = best_cutoff((i.score, i.human) for i in items if i.score is not None and i.human is not None)
+            best = best_cutoff(*scores_by_label(items))
             threshold = best[0] if best else (min(scores.values()) + max(scores.values())) / 2
             assumed = f"its cut-off of {threshold:g} was chosen on these same labels. Fix one with --judge-threshold"
         verdicts = {text: score >= (threshold or 0) for text, score in scores.items()}

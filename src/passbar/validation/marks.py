@@ -44,6 +44,13 @@ def _change(use: Use, validation: Validation) -> str:
     return "its steps or instructions changed" if was.identity == now.identity else "its settings changed"
 
 
+def drift_of(use: Use, validation: Validation) -> str:
+    """What has changed under a fingerprint that has not, if anything."""
+    if validation.models and (new := [model for model in use.models if model not in validation.models]):
+        return f"its served model changed from {validation.models[0]} to {new[0]}"
+    return "its script changed" if use.code and validation.code not in ("", use.code) else ""
+
+
 def mark_of(use: Use, suite: str, in_use: Collection[str], standing: Mapping[str, Validation]) -> Mark:
     """`in_use` are the fingerprints beside it. One of those cannot also be its earlier version."""
     mark = Mark(name=use.name, fingerprint=use.fingerprint, models=use.models, state="never validated")
@@ -52,8 +59,8 @@ def mark_of(use: Use, suite: str, in_use: Collection[str], standing: Mapping[str
         mark.reason = findings.reason
         if findings.status == "inconclusive":
             return mark
-        if own.models and (new := [model for model in use.models if model not in own.models]):
-            mark.state, mark.reason = "stale", f"its served model changed from {own.models[0]} to {new[0]}"
+        if drift := drift_of(use, own):
+            mark.state, mark.reason = "stale", drift
         else:
             mark.state, mark.tpr, mark.tnr = findings.status, findings.tpr, findings.tnr
         return mark

@@ -1,17 +1,19 @@
 """Graded scores: rank correlations, and the cut-off that best matches people's passes and fails."""
 
 import math
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import count
 from statistics import StatisticsError, correlation
+from typing import Any
 
 
 def _ranks(values: Sequence[float]) -> list[float]:
-    rank, below = {}, 0
-    for value, count in sorted(Counter(values).items()):
-        rank[value], below = below + (count + 1) / 2, below + count
-    return [rank[value] for value in values]
+    """Ties share their mean rank."""
+    ordered = sorted(values)
+    last, first = dict(zip(ordered, count())), dict(zip(reversed(ordered), count(len(ordered) - 1, -1)))
+    return [(first[value] + last[value]) / 2 for value in values]
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
@@ -22,35 +24,40 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
         return None
 
 
+def _tied_pairs(counts: Counter[Any]) -> int:
+    return sum([n * (n - 1) for n in counts.values() if n > 1]) // 2
+
+
 def kendall(first: Sequence[float], second: Sequence[float]) -> float | None:
     """Tau-b. A Fenwick tree over the side with fewer distinct values counts the pairs in n log n."""
-    coarse, fine = sorted((Counter(first), Counter(second)), key=len)
-    cells = Counter(zip(first, second, strict=True) if coarse == Counter(second) else zip(second, first, strict=True))
-    place = {value: index for index, value in enumerate(sorted(coarse), 1)}
-    tree, seen, discordant = [0] * (len(place) + 1), 0, 0
-    for (_, value), count in sorted(cells.items()):
-        index, above = place[value], seen
-        while index:
-            above, index = above - tree[index], index & (index - 1)
-        discordant, seen, index = discordant + count * above, seen + count, place[value]
-        while index < len(tree):
-            tree[index] += count
-            index += index & -index
-    pairs = math.comb(seen, 2)
-    coarse_ties, fine_ties, joint_ties = (sum(math.comb(n, 2) for n in c.values()) for c in (coarse, fine, cells))
-    scale = math.sqrt((pairs - coarse_ties) * (pairs - fine_ties))
-    return (pairs - coarse_ties - fine_ties + joint_ties - 2 * discordant) / scale if scale else None
+    (coarse_counts, coarse), (fine_counts, fine) = sorted(
+        ((Counter(s), s) for s in (first, second)), key=lambda s: len(s[0])
+    )
+    place = {value: index for index, value in enumerate(sorted(coarse_counts), 1)}
+    # Two stable sorts of plain numbers are several times faster than one of pairs.
+    order = sorted(sorted(range(len(fine)), key=coarse.__getitem__), key=fine.__getitem__)
+    tree, discordant = [0] * (len(place) + 1), 0
+    for seen, at in enumerate(order):
+        below = above = place[coarse[at]]
+        discordant += seen
+        while below:
+            discordant -= tree[below]
+            below &= below - 1
+        while above < len(tree):
+            tree[above] += 1
+            above += above & -above
+    pairs, ties = math.comb(len(order), 2), (_tied_pairs(coarse_counts), _tied_pairs(fine_counts))
+    untied = pairs - sum(ties) + _tied_pairs(Counter(zip(first, second, strict=True)))
+    scale = math.sqrt((pairs - ties[0]) * (pairs - ties[1]))
+    return (untied - 2 * discordant) / scale if scale else None
 
 
-def best_cutoff(scored: Iterable[tuple[float, bool]]) -> tuple[float, int, int] | None:
+def best_cutoff(good: Sequence[float], bad: Sequence[float]) -> tuple[float, int, int] | None:
     """The lowest passing score that gives the highest TPR + TNR, with its true positives and true negatives."""
-    counts = Counter(scored)
-    good = sum(count for (_, passed), count in counts.items() if passed)
-    bad = counts.total() - good
     if not (good and bad):
         return None
-    candidates, kept, caught = [], good, 0
-    for score, _ in groupby(sorted(score for score, _ in counts)):
-        candidates.append((score, kept, caught))
-        kept, caught = kept - counts[score, True], caught + counts[score, False]
-    return max(candidates, key=lambda one: one[1] * bad + one[2] * good)
+    good, bad = sorted(good), sorted(bad)
+    # Only a good output's score can be best, and of equal scores the first counts the most passes.
+    merits = [bisect_left(bad, score) * len(good) - at * len(bad) for at, score in enumerate(good)]
+    best = merits.index(max(merits))
+    return good[best], len(good) - best, bisect_left(bad, good[best])

@@ -1,5 +1,6 @@
 """What a validation is made of, and what is kept of it."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -44,6 +45,12 @@ class Item(Struct, omit_defaults=True, gc=False):
         if self.human is None or self.judge is None:
             return "unlabelled" if self.human is None else "no_verdict"
         return ("tp" if self.human else "fp") if self.judge else "fn" if self.human else "tn"
+
+
+def scores_by_label(items: Sequence[Item]) -> tuple[list[float], list[float]]:
+    """The judge's scores for what people passed, and for what they failed."""
+    good, bad = ([i.score for i in items if i.human is human and i.score is not None] for human in (True, False))
+    return good, bad
 
 
 class People(Struct, frozen=True):
@@ -169,6 +176,8 @@ class Validation(Struct, kw_only=True):
     # The suite's other judges at the time, none of which is a later version of this one.
     siblings: list[str] = []
     models: list[str] = []
+    # A hash of the judge's file, for one that is a script.
+    code: str = ""
     # A file and its column, or a criterion in the store.
     labels: str
     criterion: str = ""

@@ -1,5 +1,7 @@
 """The judges that a run used. Every run ends by asking, so this imports little."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -7,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from peewee import chunked
 
+from passbar.core.files import FILE_PREFIX, split_reference
+from passbar.core.hashing import digest
 from passbar.core.plan import Case, Check, ProviderSpec
 from passbar.core.redaction import without_secrets
 from passbar.core.results import Run
@@ -20,6 +24,7 @@ class Use(Struct, frozen=True):
     # As the judge's provider reported them.
     models: list[str]
     verdicts: int
+    code: str = ""
 
     @property
     def name(self) -> str:
@@ -28,6 +33,14 @@ class Use(Struct, frozen=True):
 
 def name_of(check: Check) -> str:
     return check.metric or check.name
+
+
+def code_of(check: Check, folder: Path) -> str:
+    """A hash of the file behind a judge that is a script, since its provider's id stays the same when that is edited."""
+    if not (check.judge and check.judge.id.startswith((FILE_PREFIX, "python:"))):
+        return ""
+    path = folder / split_reference(check.judge.id.removeprefix("python:"))[0]
+    return digest(path.read_bytes()) if path.is_file() else ""
 
 
 def storable(check: Check) -> Check:
@@ -63,6 +76,7 @@ def uses_of(store: Store, run: Run) -> list[Use]:
         return []
     if body := saved_uses(store, run.id, run.finished_at):
         return msgspec.json.decode(body, type=list[Use])
-    uses = read_uses(store, run.id)
+    folder = Path(run.suite.partition(os.pathsep)[0]).parent
+    uses = [replace(use, code=code_of(use.check, folder)) for use in read_uses(store, run.id)]
     save_uses(store, run.id, run.finished_at, pack(uses))
     return uses

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -18,7 +19,7 @@ from passbar.validation.bias import shared_family
 from passbar.validation.history import keep, validations
 from passbar.validation.labelled import Labelled
 from passbar.validation.records import DEFAULT_BAR, Item, Validation
-from passbar.validation.uses import storable
+from passbar.validation.uses import code_of, storable
 
 if TYPE_CHECKING:
     from passbar.validation.judges import Judge
@@ -111,7 +112,8 @@ def record_scores(
     return _record(
         store, labelled, items, bar, name=judge.name, fingerprint=fingerprint,
         check=secrets.redact(storable(judge.check)),
-        suite=judge.plan.suite, siblings=list(judge.siblings), models=models, cost=sum(costs) if costs else None,
+        suite=judge.plan.suite, siblings=list(judge.siblings), models=models,
+        code=code_of(judge.check, Path(judge.plan.folder)), cost=sum(costs) if costs else None,
         repeats=len(rounds), consistency=wilson(steady, len(items)) if len(rounds) > 1 else None, aligned=aligned,
         family_warning=shared_family(models or [rounds[0][0].author], authors),
     )  # fmt: skip

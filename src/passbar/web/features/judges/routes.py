@@ -98,8 +98,8 @@ def judge_page(request: Request, fingerprint: FromPath[str], show: FromQuery[Sho
 def change_label(request: Request, fingerprint: FromPath[str], data: JSONBody[NewLabel]) -> dict[str, Any]:
     """Relabel one output of a judge's latest validation. The answer holds the new figures."""
     passed, store = data.answer == "pass", store_of(request)
-    validation = relabel(store, fingerprint, data.validation, data.position, passed, labeller(request))
-    return {"findings": validation.findings}
+    validation, label = relabel(store, fingerprint, data.validation, data.position, passed, labeller(request))
+    return {"findings": validation.findings, "disputed": label is None}
 
 
 ROUTES = [judges_page, list_judges, judge_page, change_label]

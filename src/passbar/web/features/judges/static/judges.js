@@ -14,9 +14,10 @@ async function refresh() {
 async function save(item, answer) {
   const { fingerprint, validation } = list.dataset;
   try {
-    await request(`/api/judges/${fingerprint}/labels`, { json: { validation, position: Number(item.dataset.position), answer } });
+    const json = { validation, position: Number(item.dataset.position), answer };
+    const { disputed } = await (await request(`/api/judges/${fingerprint}/labels`, { json })).json();
     for (const button of item.querySelectorAll("button")) button.setAttribute("aria-pressed", button.value === answer);
-    item.querySelector("[data-by]").textContent = `Saved: you ${answer} it`;
+    item.querySelector("[data-by]").textContent = disputed ? "Saved. People are now split, so it is left out." : "Saved.";
     await refresh();
   } catch (error) {
     toast(error.message, "fail");
