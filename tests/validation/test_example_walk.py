@@ -71,6 +71,7 @@ def test_a_changed_system_borrows_the_calibration_and_says_so(cli, example):
     edit(cli, "prompt.txt", "$6", "$7")
     assert "by a borrowed calibration" in judge_lines(cli("eval"))[0]
     [rate] = cli("judge", "correct", "--json").json["rates"]
+    assert "rests on the verdicts of 1 judge." in cli("compare").out
     assert (rate["corrected"]["method"], rate["corrected"]["borrowed"]) == ("adjusted Rogan-Gladen", True)
 
 

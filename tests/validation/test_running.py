@@ -159,3 +159,15 @@ def test_a_pairwise_judge_is_asked_in_both_orders(cli, server, fair, favours, ac
     ).json
     assert (found["favours"], found["accuracy"]["value"], len(server.calls)) == (favours, accuracy, 48)
     assert cli("judge", "list", "--json").json[0]["state"] == ("validated" if fair else "failed")
+
+
+def test_traces_are_judged_in_the_suites_words_and_leave_nothing_when_deleted(cli, server):
+    server.script('{"reason": "It speaks of zebras.", "pass": true}')
+    cli("traces", "import", cli.write("log.csv", "input,output\nWhat is striped?,Zebras are.\n"))
+    [trace] = [one["trace_id"] for one in cli("traces", "list", "--json").json]
+    cli("labels", "set", trace, "overall", "fail")
+    cli.suite(tests=[{"vars": {"t": t}, "assert": [RUBRIC | {"value": "It answers: {{ t }}"}]} for t in "ab"])
+    assert cli("judge", "validate", "--json").json["fp"] == 1
+    assert "It answers: What is striped?" in server.calls[0].last_message
+    assert cli("traces", "delete", trace, "--yes").code == 0
+    assert b"zebras" not in cli.stored_bytes().lower()

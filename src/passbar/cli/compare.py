@@ -13,6 +13,7 @@ from passbar.core.errors import PassbarError
 from passbar.reports.comparison_report import DETAILED_IN_JSON, SHOWN_CHANGES, ComparisonReport, describe_comparison
 from passbar.reports.export import replacing
 from passbar.reports.figures import local_time
+from passbar.reports.judge_wording import comparison_caveat
 from passbar.reports.sources import open_side
 from passbar.reports.terminal import Terminal, text
 from passbar.store.database import Store
@@ -82,5 +83,7 @@ def compare(
             report.setup()
             report.changes(None if everything else SHOWN_CHANGES)
             report.figures()
+            if after.stored and (caveat := comparison_caveat(after.stored.store, after.stored.run)):
+                terminal.line(text(caveat, "dim"))
             report.verdict()
     raise SystemExit(EXIT_GATE_FAILED if comparison.worse else 0)

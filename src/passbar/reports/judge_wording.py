@@ -66,5 +66,15 @@ def judges_line(marks: Sequence["Mark"]) -> str | None:
     return ". ".join(sentences) + "."
 
 
+def comparison_caveat(store: Store, run: Run) -> str | None:
+    """Even a validated judge errs differently on different systems, and can rank two the wrong way round."""
+    if not (marks := run_marks(store, run, corrected=False)):
+        return None
+    wanting = sum(mark.state != "validated" for mark in marks)
+    doubt = f", {wanting:,} of them not validated" if 0 < wanting < len(marks) else ", not validated" * bool(wanting)
+    advice = "Before you trust a small difference, label both runs and use `passbar judge correct`."
+    return f"This comparison rests on the verdicts of {plural(len(marks), 'judge')}{doubt}. {advice}"
+
+
 def run_line(store: Store, run: Run) -> str | None:
     return judges_line(run_marks(store, run))

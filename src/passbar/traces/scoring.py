@@ -21,6 +21,7 @@ from passbar.providers.runtime import Runtime
 from passbar.store.database import Store
 from passbar.store.trace_queries import read_traces
 from passbar.store.trace_scores import current_scores, received_between, save_trace_scores, stored_ids
+from passbar.traces.variables import as_suite_sample
 
 # Traces under way at once. The client's limits decide how many calls are really in flight.
 OPEN_TRACES = 256
@@ -55,13 +56,7 @@ class Scorer:
         self.first_errors: dict[str, str] = {}
         self.runtime, self._executor = Runtime(plan, self), executor
         self._store, self._again, self._cache = store, again, open_cache(store, plan.environment())
-        first = plan.cases[0].vars
-        self._constants = {
-            name: value for name, value in first.items() if all(c.vars.get(name) == value for c in plan.cases)
-        }
-        varying = {name for case in plan.cases for name in case.vars} - self._constants.keys()
-        # When the tests differ in one variable only, that one is the user's question.
-        self._input_names = {"input", "query", "question"} | (varying if len(varying) == 1 else set())
+        self._in_suites_words = as_suite_sample(plan)
         self._scores: list[tuple[str, Score]] = []
         self._replies: dict[str, Reply] = {}
         self._keys: dict[str, list[str]] = defaultdict(list)
@@ -96,8 +91,7 @@ class Scorer:
             if (one := earlier.get((trace.trace_id, name))) and one.fingerprint == fingerprint(check)
         }
         due = [name for name in self.checks if name not in known or known[name].outcome is Outcome.ERROR]
-        sample = trace.sample()
-        sample = replace(sample, vars=self._constants | dict.fromkeys(self._input_names, sample.prompt) | sample.vars)
+        sample = self._in_suites_words(trace.sample())
         checks = tuple(self.checks[name] for name in due)
         # A trace with no answer stays in every denominator, as an error.
         given = await self._executor.score(sample, Case(sample.vars, checks), self.runtime) or [

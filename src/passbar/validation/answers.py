@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
+from unicodedata import normalize
 
 from passbar.core.intervals import wilson
 from passbar.core.results import Outcome
@@ -23,6 +24,7 @@ _MORE_VERDICTS = {
 
 
 def read_number(typed: str) -> float | None:
+    typed = normalize("NFKC", typed)
     try:
         number = float(_DECIMAL_COMMA.sub(".", typed) if "," in typed else typed)
     except ValueError:
@@ -39,10 +41,10 @@ class Words:
 
     def __init__(self, passing: Collection[str] = (), failing: Collection[str] = ()) -> None:
         own = ((passing, True), (failing, False))
-        self._own = {word.strip().casefold(): meaning for words, meaning in own for word in words}
+        self._own = {normalize("NFKC", word).strip().casefold(): meaning for words, meaning in own for word in words}
 
     def read(self, typed: str) -> bool | None:
-        word = typed.casefold()
+        word = normalize("NFKC", typed).casefold()
         if word in self._own:
             return self._own[word]
         if (number := read_number(word)) is not None:

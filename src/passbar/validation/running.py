@@ -18,7 +18,9 @@ from passbar.scripting.filters import use_filters
 from passbar.store.database import Store
 from passbar.store.trace_scores import save_trace_scores, stored_ids
 from passbar.suite.providers import UNPINNED
+from passbar.traces.variables import as_suite_sample
 from passbar.validation.judges import Judge
+from passbar.validation.splits import FILE_ROW
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None] | None
@@ -29,6 +31,10 @@ UNPACED_WORKERS = 20
 _subject: ContextVar[str] = ContextVar("subject")
 
 
+def _is_trace(subject: str) -> bool:
+    return bool(subject) and is_trace(subject) and not subject.startswith(FILE_ROW)
+
+
 class _Replies:
     """The reply cache. It notes which replies are about a trace, so that deleting the trace deletes them."""
 
@@ -37,7 +43,7 @@ class _Replies:
         self.about: set[tuple[str, str]] = set()
 
     def get(self, key: str) -> Reply | None:
-        if is_trace(subject := _subject.get()):
+        if _is_trace(subject := _subject.get()):
             self.about.add((subject, key))
         return self._recorder.get(key)
 
@@ -90,6 +96,9 @@ async def score_samples(
     """For each repeat, a score for each sample."""
     if judge.check.type in COMPARING:
         raise PassbarError(f"{judge.check.type} compares outputs with each other. Use `passbar judge pairwise`.")
+
+    in_suites_words = as_suite_sample(judge.plan)
+    samples = [in_suites_words(one) if _is_trace(one.id) else one for one in samples]
 
     async def ask(runtime: Runtime, index: int) -> Score:
         repeat, at = divmod(index, len(samples))

@@ -36,7 +36,7 @@ def name_of(check: Check) -> str:
 
 
 def code_of(check: Check, folder: Path) -> str:
-    """A hash of the file behind a judge that is a script, since its provider's id stays the same when that is edited."""
+    """A hash of the file behind a judge that is a script, whose id stays the same when that is edited."""
     if not (check.judge and check.judge.id.startswith((FILE_PREFIX, "python:"))):
         return ""
     path = folder / split_reference(check.judge.id.removeprefix("python:"))[0]

@@ -19,6 +19,7 @@ from passbar.validation.inventory import Entry, inventory
 from passbar.validation.marks import MOST_CORRECTED_CELLS
 from passbar.validation.records import ColumnRate, Item, Validation
 from passbar.validation.uses import uses_of
+from passbar.web.access import describe
 from passbar.web.features.queues.people import labeller
 from passbar.web.lookups import Paging
 from passbar.web.pages import Page, page
@@ -94,9 +95,10 @@ def judge_page(request: Request, fingerprint: FromPath[str], show: FromQuery[Sho
     return page(request, "judges/judge.html", words=validation_report, **context)
 
 
-@post("/api/judges/{fingerprint:str}/labels", "label")
+@post("/api/judges/{fingerprint:str}/labels", "edit")
 def change_label(request: Request, fingerprint: FromPath[str], data: JSONBody[NewLabel]) -> dict[str, Any]:
     """Relabel one output of a judge's latest validation. The answer holds the new figures."""
+    describe(request, "labelled", f"output {data.position} of validation {data.validation}")
     passed, store = data.answer == "pass", store_of(request)
     validation, label = relabel(store, fingerprint, data.validation, data.position, passed, labeller(request))
     return {"findings": validation.findings, "disputed": label is None}
