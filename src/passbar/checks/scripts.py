@@ -72,6 +72,11 @@ def read_result(returned: Any, threshold: float | None, name: str) -> Verdict:
     return Verdict(passed, reason, score, named, {"componentResults": fields.parts} if fields.parts else None)
 
 
+def _answers_by_output(code: str) -> bool:
+    """`output.items && output.items.length > 0` gives nothing for a bad output. A body with no `return` always does."""
+    return "output" in code and ("\n" not in code.strip() or "return" in code)
+
+
 async def _run_script(trial: Trial) -> Verdict:
     script = trial.check.script
     assert script
@@ -81,7 +86,17 @@ async def _run_script(trial: Trial) -> Verdict:
         returned = await call_with_output(trial, script)
     except ScriptRaised as error:
         return Verdict(False, f"the script threw {error}", final=True)
-    return read_result(returned, trial.check.threshold, excerpt(str(script), 100))
+    name, threshold = excerpt(str(script), 100), trial.check.threshold
+    if returned in (None, "") and _answers_by_output(script.code):
+        return Verdict(False, f"{name} gave {'nothing' if returned is None else 'empty text'}", final=True)
+    if type(returned) in (int, float):
+        if threshold is not None and threshold > 1:
+            # The threshold names another scale, as for a count. Only reaching it is scored, so it outweighs nothing.
+            return Verdict(returned >= threshold, f"{name} is {returned:g}, against a threshold of {threshold:g}")
+        if not trial.check.weight and not 0 <= returned <= 1:
+            # With no weight it is a figure to total, and no share of any score.
+            return Verdict(True, f"{name} is {returned:g}", returned, final=True)
+    return read_result(returned, threshold, name)
 
 
 @check("javascript")

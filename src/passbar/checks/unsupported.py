@@ -11,7 +11,6 @@ UNSUPPORTED = {
     "moderation": "llm-rubric with your content policy as its value",
     "classifier": "a python check that runs the classifier, or llm-rubric",
     "pi": "llm-rubric or g-eval",
-    "conversation-relevance": "llm-rubric with the conversation in its value",
     "search-rubric": "llm-rubric with a judge that has a search tool",
     "agent-rubric": "llm-rubric with your agent as its provider",
     "human": "a review queue: see `passbar queue --help`",

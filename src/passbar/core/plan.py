@@ -15,7 +15,7 @@ from passbar.core.hashing import digest
 from passbar.core.redaction import without_secrets
 from passbar.core.text import as_text, excerpt
 
-Language = Literal["javascript", "python"]
+Language = Literal["javascript", "python", "command"]
 # Settings that change how a call is delivered, not what it answers.
 _DELIVERY_SETTINGS = {"apiKey", "apiKeyEnvar", "maxRetries", "timeoutMs", "cache"}
 _YES = ("true", "yes", "y", "1", "x")

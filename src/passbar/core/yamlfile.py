@@ -4,6 +4,7 @@ It is built from the C parser's events: PyYAML's own composer reads YAML 1.1 and
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -15,6 +16,8 @@ _WORDS: dict[str, Any] = dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _WORDS |= dict.fromkeys(("true", "True", "TRUE"), True) | dict.fromkeys(("false", "False", "FALSE"), False)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,4000}|0o[0-7]+|0x[0-9a-fA-F]+")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+# Keys and type names come back in every test of a large suite, and one copy of each is enough.
+_LONGEST_SHARED_TEXT = 24
 _ADVICE = {
     "cannot start any token": "Indent with spaces, not tabs, and quote a value that starts with @, ` or %.",
     "mapping values are not allowed": 'Check the indentation, and quote a value that holds ": ".',
@@ -24,17 +27,18 @@ _ADVICE = {
 
 
 class Mapping(dict[str, Any]):
-    __slots__ = ("holders", "lines", "where")
+    __slots__ = ("holders", "offsets", "where")
     where: Location
-    lines: dict[str, int]
+    # How many lines below `where` each entry is. Containers of one layout share this, so it is never changed.
+    offsets: dict[str, int]
     # Only on a document's root: the keys that hold an anchor which is used.
     holders: set[str]
 
 
 class Sequence(list[Any]):
-    __slots__ = ("lines", "where")
+    __slots__ = ("offsets", "where")
     where: Location
-    lines: dict[int, int]
+    offsets: dict[int, int]
 
 
 def location(container: Any, key: str | int | None = None, default: Location = Location()) -> Location:  # noqa: B008
@@ -42,7 +46,7 @@ def location(container: Any, key: str | int | None = None, default: Location = L
     where: Location | None = getattr(container, "where", None)
     if where is None:
         return default
-    return Location(where.file, container.lines[key]) if key in container.lines else where
+    return Location(where.file, where.line + container.offsets[key]) if key in container.offsets else where
 
 
 def _scalar(text: str) -> Any:
@@ -68,6 +72,7 @@ class _Builder:
         self._top_key = ""
         self._holders: set[str] = set()
         self._size = self._aliased = 0
+        self._layouts: dict[tuple[Any, ...], dict[Any, int]] = {}
 
     def _refuse(self, event: Any, message: str) -> InputError:
         return InputError(Problem(Location(self._file, event.start_mark.line + 1), message))
@@ -92,13 +97,15 @@ class _Builder:
             if event.tag and not event.tag.startswith("tag:yaml.org"):
                 raise self._refuse(event, "a value that starts with ! must be quoted.")
             value = event.value if event.style or (event.tag or "").endswith(":str") else _scalar(event.value)
+            if type(value) is str and len(value) <= _LONGEST_SHARED_TEXT:
+                value = sys.intern(value)
         elif kind is self._yaml.AliasEvent:
             return self._alias(event)
         elif depth >= limits.NESTING_DEPTH:
             raise self._refuse(event, f"this is nested deeper than the limit of {limits.NESTING_DEPTH} levels.")
         else:
-            value = self._mapping(depth) if kind is self._yaml.MappingStartEvent else self._sequence(depth)
-            value.where = Location(self._file, event.start_mark.line + 1)
+            read = self._mapping if kind is self._yaml.MappingStartEvent else self._sequence
+            value = read(Location(self._file, event.start_mark.line + 1), depth)
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before, self._top_key
         return value
@@ -114,17 +121,20 @@ class _Builder:
             raise self._refuse(event, f"aliases expand past the limit of {limits.ALIAS_EXPANSION:,} values.")
         return value
 
-    def _sequence(self, depth: int) -> Sequence:
-        items = Sequence()
-        items.lines = {}
+    def _shared(self, offsets: dict[Any, int]) -> dict[Any, int]:
+        return self._layouts.setdefault((*offsets, *offsets.values()), offsets)
+
+    def _sequence(self, where: Location, depth: int) -> Sequence:
+        items, offsets = Sequence(), {}
         while type(event := self._next()) is not self._yaml.SequenceEndEvent:
-            items.lines[len(items)] = event.start_mark.line + 1
+            offsets[len(items)] = event.start_mark.line + 1 - where.line
             items.append(self._value(event, depth + 1))
+        items.where, items.offsets = where, self._shared(offsets)
         return items
 
-    def _mapping(self, depth: int) -> Mapping:
+    def _mapping(self, where: Location, depth: int) -> Mapping:
         mapping = Mapping()
-        mapping.lines = {}
+        mapping.where, mapping.offsets = where, {}
         merged: list[Any] = []
         while type(event := self._next()) is not self._yaml.MappingEndEvent:
             key = self._value(event, depth + 1)
@@ -137,10 +147,13 @@ class _Builder:
             if key == "<<":
                 merged += value if isinstance(value, list) else [value]
             elif key in mapping:
-                raise self._refuse(event, f'"{key}" is already set on line {mapping.lines[key]}. Merge the two.')
+                raise self._refuse(
+                    event, f'"{key}" is already set on line {location(mapping, key).line}. Merge the two.'
+                )
             else:
-                mapping[key], mapping.lines[key] = value, event.start_mark.line + 1
+                mapping[key], mapping.offsets[key] = value, event.start_mark.line + 1 - where.line
         self._merge(mapping, merged, event)
+        mapping.offsets = self._shared(mapping.offsets)
         return mapping
 
     def _merge(self, mapping: Mapping, sources: Iterable[Any], event: Any) -> None:
@@ -149,7 +162,7 @@ class _Builder:
                 raise self._refuse(event, "<< can only merge mappings.")
             for key in source:
                 if key not in mapping:
-                    mapping[key], mapping.lines[key] = source[key], source.lines[key]
+                    mapping[key], mapping.offsets[key] = source[key], location(source, key).line - mapping.where.line
 
 
 def parse_yaml(text: str, file: str) -> Any:
@@ -160,5 +173,7 @@ def parse_yaml(text: str, file: str) -> Any:
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
         advice = next((advice for sign, advice in _ADVICE.items() if sign in problem), "")
+        if text.lstrip().startswith("```"):
+            advice = "Remove the ``` lines around it."
         where = Location(file, mark.line + 1 if mark else 0)
         raise InputError(Problem(where, f"this is not valid YAML: {problem}. {advice}".strip())) from None

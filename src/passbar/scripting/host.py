@@ -16,7 +16,7 @@ from passbar.core.files import is_file_reference, read_text, split_reference
 from passbar.core.hashing import digest
 from passbar.core.plan import Language, Script
 from passbar.scripting import runtimes
-from passbar.scripting.commands import run_command
+from passbar.scripting.commands import run_command, split_command
 from passbar.scripting.errors import Answer, ScriptError, ScriptTimeout
 from passbar.scripting.patience import Patience
 from passbar.scripting.workers import Call, WorkerPool
@@ -157,6 +157,8 @@ class ScriptHost:
         self._pools: dict[Any, WorkerPool] = {}
         self._known: dict[Any, tuple[WorkerPool, int, dict[str, Any]]] = {}
         self._patience: dict[Any, Patience] = {}
+        # These are numbered below 0, apart from the scripts that are called.
+        self._only_loaded = 0
 
     async def call(self, script: Script, hook: Hook, *arguments: Any) -> Any:
         """The script's result. Raises ScriptRaised if it threw, and ScriptError if it is broken."""
@@ -194,15 +196,24 @@ class ScriptHost:
         patience.finished(answer.milliseconds / 1000)
         return answer
 
+    async def load(self, script: Script, hook: Hook) -> None:
+        """Raises ScriptError if the script cannot be loaded. It is not called."""
+        self._only_loaded += 1
+        call = Call(-self._only_loaded, self._describe(script, hook, None), None, lambda: hook.seconds)
+        (await self._pool(script, hook, ()).call(call)).unwrap()
+
     def search(self, pattern: str, text: str) -> str | None:
         """The first match of a JavaScript regex."""
         from passbar.scripting import javascript
 
         return self._in_process(pattern, javascript.search, pattern, text)
 
-    async def run_file(self, script: Script, *arguments: str) -> str:
-        """What a Python file prints when it is run as a program."""
-        command = [runtimes.find_python(self._env), str(self._folder / script.path), *arguments]
+    async def run_program(self, script: Script, *arguments: str) -> str:
+        """What a command prints, or a Python file that is run as a program."""
+        if script.language == "command":
+            command = [*split_command(script.code, self._folder, self._env), *arguments]
+        else:
+            command = [runtimes.find_python(self._env), str(self._folder / script.path), *arguments]
         try:
             async with asyncio.timeout(limits.SCRIPT_SECONDS):
                 return await run_command(command, self._folder, {**self._env, "PYTHONIOENCODING": "utf-8"})
@@ -266,6 +277,9 @@ class BlockingHost:
 
     def call(self, script: Script, hook: Hook, *arguments: Any) -> Any:
         return self._wait(self._host.call(script, hook, *arguments))
+
+    def load(self, script: Script, hook: Hook) -> None:
+        self._wait(self._host.load(script, hook))
 
     def close(self) -> None:
         self._wait(self._host.close())

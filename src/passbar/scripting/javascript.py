@@ -26,6 +26,9 @@ let __settled = null;
 const __wrap = (user) => (packed) => {
   try {
     const args = JSON.parse(packed);
+    // Checks written for promptfoo call `context.provider.id()`. It still prints as the id.
+    const provider = args[1]?.providerResponse && args[1].provider, id = provider?.id;
+    if (id) provider.id = Object.assign(() => id, {toString: () => id, toJSON: () => id});
     let value = user(...args);
     if (typeof value === 'function') value = value(...args);
     if (!(value instanceof Promise)) return __returned(value);

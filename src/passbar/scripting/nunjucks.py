@@ -142,7 +142,8 @@ class _AsNunjucks(NodeTransformer):
             hint = did_you_mean(node.name, _environment.filters) or " Add your own under nunjucksFilters."
             raise TemplateError(f'the template uses a filter "{node.name}" that does not exist.{hint}', node.lineno)
         if isinstance(node, nodes.Include | nodes.Import | nodes.FromImport | nodes.Extends):
-            raise TemplateError("a template cannot include another. Put the file in a file:// variable.", node.lineno)
+            fix = 'Only a prompt can, as {% include "part.txt" %}. Elsewhere, put the file in a file:// variable.'
+            raise TemplateError(f"this template cannot read another in this way. {fix}", node.lineno)
         if isinstance(node, nodes.Pair) and isinstance(node.key, nodes.Name):
             node.key = nodes.Const(node.key.name)
         self.generic_visit(node)

@@ -49,8 +49,8 @@ async def _call(
     assert script
     context = {"vars": variables, "provider": {"id": provider.id, "label": provider.label}, "config": prompt.config}
     try:
-        if script.language == "python" and not script.function:
-            built = await scripts.run_file(script, json_text(context))
+        if script.language != "javascript" and not script.function:
+            built = await scripts.run_program(script, json_text(context))
         else:
             built = await scripts.call(script, PROMPT, context)
     except ScriptError as error:

@@ -39,6 +39,16 @@ def compile_inline(code: str, parameters: tuple[str, ...]) -> Callable[..., Any]
     return function
 
 
+def import_for(code: str) -> None:
+    """Run the imports that a snippet opens with. Later ones may depend on what it does first."""
+    import textwrap
+
+    for statement in ast.parse(textwrap.dedent(code).strip()).body:
+        if not isinstance(statement, (ast.Import, ast.ImportFrom)):
+            break
+        exec(compile(ast.Module([statement], []), "<inline>", "exec"), {})
+
+
 @functools.cache
 def load_module(path: str) -> Any:
     folder, file = os.path.split(path)
@@ -112,6 +122,9 @@ def answer(request: dict[str, Any], scripts: dict[int, Any], report_loaded: Call
         if "script" in request:
             scripts[request["id"]] = {**script, "call": load(script)}
             report_loaded()
+        if arguments is None:
+            import_for(script["code"])
+            return "{}"
         loaded = True
         started = time.perf_counter()
         value = scripts[request["id"]]["call"](*arguments)

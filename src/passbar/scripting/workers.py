@@ -34,7 +34,8 @@ class Call(NamedTuple):
     # Equal for calls whose `script` is equal.
     id: int
     script: Mapping[str, Any]
-    arguments: Sequence[Any]
+    # With None, the script is only loaded.
+    arguments: Sequence[Any] | None
     # Asked when the call starts, as what happened to the calls before it may have shortened the limit.
     seconds: Callable[[], float]
 

@@ -26,6 +26,7 @@ from passbar.suite.layers import Layers, default_layers, written_layers
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader, listed
 from passbar.suite.references import References
+from passbar.suite.script_loading import try_loading_scripts
 from passbar.suite.selection import Selection, select_cases, select_targets
 from passbar.suite.test_files import TestSources
 
@@ -61,14 +62,19 @@ def load_suite(
 ) -> Suite:
     """Raises InputError with every mistake that can be found without a call.
 
-    Without `callable_providers`, no key and no judge is needed. `start_hooks` runs the suite's beforeAll hooks, which
-    is the default only for a suite that can be called. `find_scripts` adds script files to the result's `files`.
+    Without `callable_providers`, no key and no judge is needed. `start_hooks` runs the suite's beforeAll hooks, or
+    loads its checks' scripts, which is the default only for a suite that can be called. `find_scripts` adds script
+    files to the result's `files`.
     """
     paths = [Path(one).absolute() for one in (path, *selection.more_configs) if one]
     loader = _Loader(paths, selection, callable_providers)
     plan = loader.plan()
-    if plan.extensions and (callable_providers if start_hooks is None else start_hooks):
-        plan = loader.after_hooks(plan)
+    if callable_providers if start_hooks is None else start_hooks:
+        if plan.extensions:
+            # What a script needs in order to load may be what a hook sets up.
+            plan = loader.after_hooks(plan)
+        else:
+            loader.try_scripts(plan)
     return loader.suite(plan, find_scripts)
 
 
@@ -178,6 +184,10 @@ class _Loader:
         if plan.derived_metrics:
             review.review_formulas(plan, all_cases, self._formulas[0][1], reader)
         reader.raise_problems()
+
+    def try_scripts(self, plan: Plan) -> None:
+        try_loading_scripts(plan, self._providers.places, self._reader)
+        self._reader.raise_problems()
 
     def after_hooks(self, plan: Plan) -> Plan:
         """Hooks may start servers or make data, so they run only once the suite is known to be sound."""

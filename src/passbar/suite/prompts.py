@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +13,13 @@ from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, rea
 from passbar.core.plan import Prompt, Script
 from passbar.core.text import json_text
 from passbar.core.yamlfile import location
+from passbar.scripting.commands import split_command
 from passbar.scripting.errors import TemplateError
 from passbar.scripting.host import is_script_file, load_script
 from passbar.scripting.prompts import PROMPT, is_set
 from passbar.scripting.templates import json_document, variables_of_prompt
 from passbar.suite.format import PromptEntry
+from passbar.suite.includes import with_includes
 from passbar.suite.reader import Reader, listed, parse_document
 
 _BARE_PATH = re.compile(r"[^\s{}]+\.(txt|md|j2|njk|jsonl?|ya?ml|csv|tsv|xlsx|py|[cm]?[jt]s)(:[\w$.]+)?", re.IGNORECASE)
@@ -24,6 +27,7 @@ _DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _PROGRAM_SUFFIXES = (".sh", ".bash", ".rb", ".exe", ".bat", ".ps1")
 _ENTRY_KEYS = {"id", "raw", "label", "config"}
+_TEXT_KEYS = ("content", "template", "text", "prompt", "messages", "file", "path")
 
 
 class _Found(NamedTuple):
@@ -41,7 +45,8 @@ def load_prompts(raw: Any, where: Location, reader: Reader) -> list[Prompt]:
         with reader.at(place):
             groups = list(_sources(entry.id if entry.raw is None else entry.raw, place, reader))
             for group in groups:
-                for number, found in enumerate(group, 1):
+                for number, written in enumerate(group, 1):
+                    found = _whole(written, reader)
                     name = entry.label or found.file or f"prompt {len(prompts) + 1}"
                     name += f": {found.file}" * bool(entry.label and len(groups) > 1)
                     name = found.label or name + f" #{number}" * (len(group) > 1)
@@ -54,6 +59,14 @@ def load_prompts(raw: Any, where: Location, reader: Reader) -> list[Prompt]:
     return prompts
 
 
+def _whole(found: _Found, reader: Reader) -> _Found:
+    if not is_set(reader.env, "PROMPTFOO_DISABLE_TEMPLATING"):
+        with reader.at(found.where):
+            return found._replace(template=with_includes(found.template, reader))
+        return found._replace(template="")
+    return found
+
+
 def _entries(raw: Any, where: Location, reader: Reader) -> Iterator[tuple[PromptEntry, Location]]:
     if isinstance(raw, dict) and not raw.keys() & _ENTRY_KEYS:
         for source, label in raw.items():
@@ -62,9 +75,24 @@ def _entries(raw: Any, where: Location, reader: Reader) -> Iterator[tuple[Prompt
     for item, place in listed(raw, where):
         if isinstance(item, dict) and "role" in item:
             reader.problem(place, "this is one message, not a prompt. Put the messages in a list of their own.")
+        elif isinstance(item, dict) and (key := _misplaced_text(item, reader)):
+            reader.problem(place, f'a prompt has no key "{key}", so its id would be sent instead. Rename it to "raw".')
         else:
             is_entry = isinstance(item, dict)
             yield reader.entry(item, PromptEntry, place, "a prompt") if is_entry else PromptEntry(raw=item), place
+
+
+def _misplaced_text(entry: dict[str, Any], reader: Reader) -> str | None:
+    """The key that holds a prompt's text, if `raw` does not and `id` is only a name."""
+    name = entry.get("id")
+    if "raw" in entry or not (isinstance(name, str) and re.fullmatch(r"[\w.-]+", name)) or _names_files(name, reader):
+        return None
+    return next((key for key in _TEXT_KEYS if entry.get(key)), None)
+
+
+def _command(line: str, name: str, where: Location, reader: Reader) -> list[_Found]:
+    split_command(line, reader.folder, reader.env)
+    return [_Found("", where, name, script=Script("command", line))]
 
 
 def _sources(source: Any, where: Location, reader: Reader) -> Iterator[list[_Found]]:
@@ -74,7 +102,7 @@ def _sources(source: Any, where: Location, reader: Reader) -> Iterator[list[_Fou
     elif not isinstance(source, str):
         raise PassbarError("a prompt must be text, a file:// reference, or a mapping with `raw` or `id`.")
     elif source.startswith("exec:"):
-        raise PassbarError("a prompt cannot be a command. Write a Python or JavaScript function that runs it.")
+        yield _command(source.removeprefix("exec:").strip(), source, where, reader)
     elif _names_files(source, reader):
         pattern, function = split_reference(source)
         for name in _matching_files(pattern, reader.folder):
@@ -111,7 +139,8 @@ def _in_file(name: str, function: str | None, where: Location, reader: Reader) -
         script = load_script(reference, reader.folder, PROMPT, env=reader.env)
         return [_Found("", where, reference.removeprefix(FILE_PREFIX), script=script)]
     if path.suffix.lower() in _PROGRAM_SUFFIXES:
-        raise PassbarError(f"a prompt cannot come from a {path.suffix} program. Use a Python or JavaScript function.")
+        require_file(path)
+        return _command(shlex.quote(name if "/" in name else f"./{name}"), name, where, reader)
     if path.suffix.lower() in _TABLE_SUFFIXES:
         found = _in_table(path, name, reader.env)
     else:

@@ -10,8 +10,9 @@ import msgspec
 from passbar.core.errors import Location, PassbarError
 from passbar.core.files import display_path, is_file_reference, read_text, split_reference
 from passbar.core.plan import ProviderSpec
+from passbar.core.text import quoted
 from passbar.core.yamlfile import location
-from passbar.providers.config_files import with_files
+from passbar.providers.config_files import with_data_files, with_files
 from passbar.providers.defaults import (
     DEFAULT_EMBEDDERS,
     DEFAULT_JUDGES,
@@ -28,6 +29,8 @@ UNPINNED = ProviderSpec("unpinned")
 _ROLES = {"text", "embedding", "classification", "moderation"}
 _LIST_SUFFIXES = (".yaml", ".yml", ".json")
 _EMBEDDING_ID = re.compile(r":(embeddings?|feature-extraction|sentence-similarity):|[:/]text-embedding-")
+_NUMBER_SETTINGS = {"temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "num_predict"}
+_NUMBER_SETTINGS |= {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxTokens", "maxOutputTokens"}
 _EMBEDDING_FUNCTION = re.compile("call_embedding_api|callEmbeddingApi")
 
 
@@ -41,6 +44,7 @@ class _SharedSettings(msgspec.Struct, rename="camel"):
     query_params: Fields = {}
     passthrough: Fields = {}
     api_base_url: str = ""
+    api_host: str = ""
     api_key_envar: str = ""
     input_cost: NonNegative = 0
     output_cost: NonNegative = 0
@@ -161,18 +165,39 @@ class ProviderLoader:
             msgspec.convert(config, _SharedSettings)
         except msgspec.ValidationError as error:
             raise PassbarError(f"in this provider's config: {error}") from None
+        is_app = entry.id.startswith(("http", "file://", "python:", "exec:"))
+        if not is_app:
+            config |= self._numbers(config, location(raw, "config", where), raw.get("config"))
         transform = None
         if entry.transform:
             with self._reader.at(location(raw, "transform", where)):
                 transform = load_script(entry.transform, self._reader.folder, TRANSFORM)
         env = {name: show(value) for name, value in entry.env.items()}
         # Read now, so that editing such a file changes the provider's identity.
-        read = {name: value for name, value in with_files(config, self._reader.folder).items() if value != config[name]}
+        is_python = entry.id.startswith("python:") or (is_app and split_reference(entry.id)[0].endswith(".py"))
+        whole = (with_data_files if is_python else with_files)(config, self._reader.folder, self._reader.env)
+        read = {name: value for name, value in whole.items() if value != config[name]}
         config |= self._reader.fill_env(read, where, ("config",))
         spec = ProviderSpec(entry.id, entry.label, config, transform, entry.delay, env)
         if entry.prompts is not None:
             self._prompt_filters[id(spec)] = [show(name) for name, _ in listed(entry.prompts, where)]
         return spec
+
+    def _numbers(self, config: Fields, where: Location, written: Any) -> Fields:
+        """A model's settings that must be numbers. One that is quoted, or comes from `env`, is text until now."""
+        numbers = {}
+        for name in _NUMBER_SETTINGS & config.keys():
+            value = config[name]
+            if value is None or (isinstance(value, str) and "{{" in value):
+                continue
+            try:
+                numbers[name] = msgspec.convert(value, int | float, strict=False)
+            except msgspec.ValidationError:
+                self._reader.problem(
+                    location(written, name, where), f'"{name}": expected a number, got {quoted(value)}.'
+                )
+                numbers[name] = 0
+        return numbers
 
 
 def _is_split(raw: Any) -> bool:

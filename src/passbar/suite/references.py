@@ -94,7 +94,7 @@ class References:
             raise PassbarError(f"references expand past the limit of {limits.ALIAS_EXPANSION:,} values.")
         if len(written) > 1 and isinstance(target, dict):
             target = Mapping({**target, **{key: value for key, value in written.items() if key != "$ref"}})
-            target.where, target.lines = where, getattr(written, "lines", {})
+            target.where, target.offsets = location(written, None, where), getattr(written, "offsets", {})
         return target, size
 
     def _find(self, name: str, steps: list[str], file: Path) -> tuple[Any, Path]:

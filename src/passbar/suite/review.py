@@ -1,5 +1,6 @@
 """What only shows once a plan is whole: providers that cannot work, and variables that nothing defines."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from passbar.core.errors import Location, did_you_mean
@@ -61,8 +62,16 @@ def review_filters(cases: Sequence[Case], targets: Sequence[Target], reader: Rea
             reader.warn(where, "this test's `providers` and `prompts` leave it no column, so it does not run.")
 
 
+def _sends_prompt(target: Target) -> bool:
+    spec = target.provider
+    return not spec.id.startswith("http") or bool(
+        re.search(r"\bprompt\b|transformRequest", json_text([spec.id, spec.config]))
+    )
+
+
 def review_cases(plan: Plan, check_variables: Mapping[str, set[str]], reader: Reader) -> None:
-    wanted = [(target, undefined_in(target.prompt.template, {})) for target in plan.targets]
+    # An HTTP app whose request is built from variables needs no prompt.
+    wanted = [(target, undefined_in(target.prompt.template, {})) for target in plan.targets if _sends_prompt(target)]
     wanted_by_all = dict.fromkeys(name for _, names in wanted for name in names)
     supplied, warned = {"env", CONVERSATION}, set()
     for case in plan.cases:

@@ -86,6 +86,8 @@ class TestSources:
             document = self._references.document(path)
             if isinstance(document, dict) and "tests" in document and "vars" not in document:
                 top, document = location(document, "tests", top), document["tests"]
+            if isinstance(document, str) and len(document.split()) > 1 and not is_file_reference(document):
+                raise PassbarError(f"{top.file} holds text, not a list of tests. Remove any comment or title from it.")
             if not document:
                 self._reader.warn(top, f"{top.file} holds no tests.")
             return self.tests(moved(document or [], offset), top, offset)

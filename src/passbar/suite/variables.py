@@ -72,7 +72,10 @@ class VariableLoader:
 
     def _in_files(self, reference: str, where: Location) -> list[Any]:
         reader = self._reader
-        if reference not in self._loaded:
+        if "\n" in reference.strip():
+            fix = "Give the file a variable of its own, and write {{ name }} here."
+            reader.problem(where, f"a value that starts with file:// is one path, but this has several lines. {fix}")
+        elif reference not in self._loaded:
             name, function = split_reference(reference)
             with reader.at(where):
                 self._loaded[reference] = [

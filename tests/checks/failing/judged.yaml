@@ -37,3 +37,6 @@ toxicity:
 tool-correctness:
   output: I looked nothing up.
   assert: {value: [find_booking]}
+conversation-relevance:
+  output: We sell hats.
+  judge: ['{"verdicts": [{"reason": "Off topic.", "verdict": "no"}]}']

@@ -101,6 +101,12 @@ async function settled(promise, onStuck) {
   }
 }
 
+/** Checks written for promptfoo call `context.provider.id()`. It still prints as the id. */
+function withIdMethod(provider) {
+  const { id } = provider;
+  provider.id = Object.assign(() => id, { toString: () => id, toJSON: () => id });
+}
+
 const loaded = new Map();
 
 async function answer({ id, script, arguments: args }) {
@@ -111,7 +117,9 @@ async function answer({ id, script, arguments: args }) {
       loaded.set(id, { ...script, call: await settled(load(script), onStuck) });
       send('');
     }
+    if (!args) return '{}';
     script = loaded.get(id);
+    if (args[1]?.providerResponse && args[1].provider) withIdMethod(args[1].provider);
     if (script.method) args[1].logger = console;
     running = true;
     const started = performance.now();
