@@ -122,7 +122,7 @@ def test_16_an_empty_recorded_output_is_used(cli, server):
 
 def test_17_a_broken_check_is_never_a_model_failure(cli, server):
     server.script("I would rather not say.", model="judge")
-    cli.write("check.py", "import absent_module\ndef get_assert(output, context): return True\n")
+    cli.write("check.py", "def get_assert(output, context):\n    import absent_module\n")
     tests = [
         one("a", {"type": "llm-rubric", "value": "Is right."}),
         one("a", {"type": "python", "value": "file://check.py"}),

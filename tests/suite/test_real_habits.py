@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+import xlsxwriter
 
 from passbar.core.yamlfile import location, parse_yaml
 
@@ -144,3 +145,12 @@ def test_what_was_pasted_around_a_file_of_tests_is_named(cli, text, said):
 def test_a_variable_that_mixes_a_path_with_text_is_explained(cli):
     done = cli.eval(tests=[{"vars": {"t": "file://a.txt\n\nAnd **more**."}}])
     assert done.code == 1 and "a variable of its own" in done.err
+
+
+def test_a_cover_sheet_is_not_read_as_tests(cli):
+    with xlsxwriter.Workbook(cli.folder / "tests.xlsx") as book:
+        book.add_worksheet("About").write_column(0, 0, ["Exported on Monday", "Ask Sam about it"])
+        sheet = book.add_worksheet("Cases")
+        sheet.write_row(0, 0, ["t", "__expected"])
+        sheet.write_row(1, 0, ["a", "b"])
+    assert cli.eval(tests="tests.xlsx").outcomes == ["fail"]

@@ -23,7 +23,7 @@ def _described(problems: tuple[Problem, ...] | list[Problem]) -> list[dict[str, 
 def validate(
     configs: tuple[str, ...], env_files: tuple[str, ...], safe_mode: bool, print_schema: bool, as_json: bool
 ) -> None:
-    """Find the mistakes in a suite, with no calls. It checks everything that `eval` checks before it starts."""
+    """Find the mistakes in a suite, with no calls. `eval` does the same first, and also loads check scripts."""
     if print_schema:
         from passbar.suite.schema import suite_schema
 

@@ -118,7 +118,7 @@ def read_table(
 
     file = display_path(require_file(path))
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        records = _sheet_records(path, sheet)
+        records = _sheet_records(path, sheet, is_known)
     else:
         records = _text_records(path, separator or os.environ.get("PROMPTFOO_CSV_DELIMITER"), is_known)
         records = map(_unguarded, records) if exported else records
@@ -185,7 +185,8 @@ def _numbered(reader: Any, file: str, first_line: int) -> Iterator[_Record]:
         raise InputError(Problem(Location(file, line), message)) from None
 
 
-def _sheet_records(path: Path, wanted: str | None) -> Iterator[_Record]:
+def _sheet_records(path: Path, wanted: str | None, is_known: IsKnown) -> Iterator[_Record]:
+    """Unless one is named, the first sheet with a known header, so that a cover sheet is passed over."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     file = display_path(path)
@@ -197,7 +198,13 @@ def _sheet_records(path: Path, wanted: str | None) -> Iterator[_Record]:
             else:
                 names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-            sheet = next((sheet for sheet in loaded if sheet.start), None)
+            sheet = None
+            for one in (one for one in loaded if one.start):
+                top = (cell for row in islice(one.iter_rows(), _SAMPLED_ROWS) for cell in row)
+                if any(isinstance(cell, str) and is_known(cell.strip()) for cell in top):
+                    sheet = one
+                    break
+                sheet = sheet or one
     except CalamineError as error:
         raise PassbarError(f"{file} cannot be read as a workbook ({error}). Save it again as .xlsx or .csv.") from None
     rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet else []

@@ -59,12 +59,13 @@ def load_suite(
     callable_providers: bool = True,
     start_hooks: bool | None = None,
     find_scripts: bool = False,
+    scripts_run_here: bool = True,
 ) -> Suite:
     """Raises InputError with every mistake that can be found without a call.
 
     Without `callable_providers`, no key and no judge is needed. `start_hooks` runs the suite's beforeAll hooks, or
     loads its checks' scripts, which is the default only for a suite that can be called. `find_scripts` adds script
-    files to the result's `files`.
+    files to the result's `files`. Without `scripts_run_here`, they need not load on this machine.
     """
     paths = [Path(one).absolute() for one in (path, *selection.more_configs) if one]
     loader = _Loader(paths, selection, callable_providers)
@@ -73,7 +74,7 @@ def load_suite(
         if plan.extensions:
             # What a script needs in order to load may be what a hook sets up.
             plan = loader.after_hooks(plan)
-        else:
+        elif scripts_run_here:
             loader.try_scripts(plan)
     return loader.suite(plan, find_scripts)
 
