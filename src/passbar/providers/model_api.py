@@ -1,5 +1,6 @@
 """What every hosted model API has in common: a key, default settings, error statuses and a price."""
 
+import asyncio
 import re
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Mapping
@@ -28,6 +29,8 @@ STRUCTURED_MAX_TOKENS = 2048
 COMMON_SETTINGS = {"apiKey", "apiKeyEnvar", "apiKeyRequired", "apiBaseUrl", "apiHost", "headers", "passthrough"}
 COMMON_SETTINGS |= {"maxRetries", "timeoutMs", "cache", "cost", "inputCost", "outputCost", "showThinking"}
 COMMON_SETTINGS |= {"model", "modelName", "isReasoningModel", "omitDefaults"}
+# By then, the first calls are on their way.
+_SENT_SECONDS = 0.05
 _TEMPLATED_SETTINGS = ("tools", "response_format", "instructions", "systemInstruction")
 _DEFAULTS_PREFIX = {"aws": "AWS_BEDROCK", "azure": "OPENAI"}
 _OUT_OF_MONEY = re.compile(
@@ -82,6 +85,7 @@ class ModelApi(Provider):
         self._own_settings = self._respell(self.config)
         self._defaults = {} if self.embeds or self.config.get("omitDefaults") else self.default_settings()
         self._refused: frozenset[str] = frozenset()
+        self._is_judge = False
         self._review_settings()
 
     @abstractmethod
@@ -177,6 +181,7 @@ class ModelApi(Provider):
         if request.embedding and not self.embeds:
             vendor = self.spec.id.partition(":")[0]
             raise ProviderError(f"{self.spec.id} makes no embeddings. Name a model that does, as {vendor}:embedding:M.")
+        self._is_judge = request.schema is not None
         return self._assemble(request, ())
 
     def _assemble(self, request: Request, refused: Collection[str]) -> Any:
@@ -194,7 +199,10 @@ class ModelApi(Provider):
 
     def warm_up(self) -> None:
         self.surroundings.transport.open()
-        if self.vendor:
+        if self.vendor and self._is_judge:
+            # No check reads a judge's latency, so the slow price table can load while its first calls are answered.
+            asyncio.get_running_loop().call_later(_SENT_SECONDS, token_rates, self.vendor, self._known_as)
+        elif self.vendor:
             token_rates(self.vendor, self._known_as)
 
     async def send(self, prepared: Any, request: Request) -> Reply:
