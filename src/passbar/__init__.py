@@ -4,14 +4,33 @@ The command and the pytest plugin import this package, so each name is loaded wh
 PYTEST_DONT_REWRITE
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["__version__", "a_evaluate", "a_run_suite", "assert_test", "evaluate", "run_suite"]
+__all__ = [
+    "__version__", "a_evaluate", "a_run_suite", "assert_test", "evaluate", "log_hyperparameters", "on_test_run_end",
+    "run_suite",
+]  # fmt: skip
+
+
+class _NotIncluded:
+    """Asked last, so only about an import that has already failed. For a name of DeepEval's, it says what to use."""
+
+    @staticmethod
+    def find_spec(name: str, *_: Any) -> None:
+        if name.startswith("passbar."):
+            from passbar.api.not_included import refuse
+
+            refuse(name)
+
+
+sys.meta_path.append(_NotIncluded)
 
 if TYPE_CHECKING:
     from passbar.api.assertion import assert_test
     from passbar.api.batch import a_evaluate, evaluate
+    from passbar.api.hooks import log_hyperparameters, on_test_run_end
     from passbar.api.suites import a_run_suite, run_suite
     from passbar.core.version import __version__
 else:
@@ -19,11 +38,13 @@ else:
         "__version__": "core.version",
         "assert_test": "api.assertion",
         "a_evaluate": "api.batch",
+        "log_hyperparameters": "api.hooks",
+        "on_test_run_end": "api.hooks",
         "run_suite": "api.suites",
         "a_run_suite": "api.suites",
     }
     # `evaluate` is a module that can be called, so the name means the same whatever was imported first.
-    _MODULES = ("evaluate", "metrics", "test_case", "models", "dataset", "errors")
+    _MODULES = ("evaluate", "metrics", "test_case", "models", "dataset", "errors", "tracing")
 
     def __getattr__(name: str) -> Any:
         if name in _MODULES:

@@ -1,17 +1,25 @@
 """Goldens, which are test cases still waiting for an output, and the datasets that hold them."""
 
+import inspect
 import time
-from collections.abc import Iterable
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from passbar.api.golden_files import FIELDS, Layout, read_records
+from passbar.api.not_included import no_attribute
+from passbar.api.observed import Observed, observing
+from passbar.api.record import Record
 from passbar.core.errors import PassbarError
 from passbar.core.text import as_text, json_text
-from passbar.test_case import AnyTestCase, ConversationalTestCase, Exchange, LLMTestCase
+from passbar.test_case import AnyTestCase, ConversationalTestCase, Exchange, LLMTestCase, Turn
 
-__all__ = ["EvaluationDataset", "Golden"]
+if TYPE_CHECKING:
+    from passbar.api.results import EvaluationResult
+    from passbar.metrics.base_metric import BaseMetric
+
+__all__ = ["ConversationalGolden", "EvaluationDataset", "Golden"]
 
 File = str | Path
 
@@ -28,6 +36,31 @@ class Golden(Exchange):
         self._expect(dict, "additional_metadata")
 
 
+@dataclass(kw_only=True)
+class ConversationalGolden(Record):
+    """A conversation still to be had. `turns` are those that it opens with."""
+
+    scenario: str
+    expected_outcome: str | None = None
+    user_description: str | None = None
+    context: list[str] | None = None
+    turns: list[Turn] | None = None
+    name: str | None = None
+    comments: str | None = None
+    additional_metadata: dict[str, Any] | None = None
+    custom_column_key_values: dict[str, str] | None = None
+    id: str | None = None
+
+    def __post_init__(self) -> None:
+        self._expect(str, "scenario", "expected_outcome", "user_description", "name")
+        self._expect_lists(str, "context")
+        self._expect_lists(Turn, "turns")
+        self._expect(dict, "additional_metadata")
+
+
+AnyGolden = Golden | ConversationalGolden
+
+
 def _test_case(source_file: str | None = None, **fields: Any) -> LLMTestCase:
     return LLMTestCase(**fields)
 
@@ -35,11 +68,15 @@ def _test_case(source_file: str | None = None, **fields: Any) -> LLMTestCase:
 class EvaluationDataset:
     """The file readers take `FIELD_col_name` or `FIELD_key_name` for any field, and `FIELD_col_delimiter` for lists."""
 
-    def __init__(self, goldens: Iterable[Golden] = (), *, test_cases: Iterable[AnyTestCase] = ()) -> None:
-        self.goldens: list[Golden] = []
+    def __init__(self, goldens: Iterable[AnyGolden] = (), *, test_cases: Iterable[AnyTestCase] = ()) -> None:
+        # All of one kind, which the caller knows.
+        self.goldens: list[Any] = []
         self.test_cases: list[AnyTestCase] = []
         # The stored version that was last pulled or pushed, as "dataset://NAME@N".
         self.reference: str | None = None
+        # That of the last `evals_iterator` that ran to its end.
+        self.result: EvaluationResult | None = None
+        self._waiting: list[tuple[Observed, Coroutine[Any, Any, Any]]] = []
         for golden in goldens:
             self.add_golden(golden)
         for test_case in test_cases:
@@ -48,15 +85,35 @@ class EvaluationDataset:
     def __repr__(self) -> str:
         return f"<dataset of {len(self.goldens)} goldens and {len(self.test_cases)} test cases>"
 
-    def add_golden(self, golden: Golden) -> None:
-        if not isinstance(golden, Golden):
+    def add_golden(self, golden: AnyGolden) -> None:
+        if not isinstance(golden, Golden | ConversationalGolden):
             raise TypeError(f"expected a Golden, not a {type(golden).__name__}.")
+        if self.goldens and isinstance(golden, Golden) != isinstance(self.goldens[0], Golden):
+            raise TypeError("a dataset holds Goldens or ConversationalGoldens, not both.")
         self.goldens.append(golden)
 
     def add_test_case(self, test_case: AnyTestCase) -> None:
         if not isinstance(test_case, LLMTestCase | ConversationalTestCase):
             raise TypeError(f"expected a test case, not a {type(test_case).__name__}.")
         self.test_cases.append(test_case)
+        if observed := observing.get():
+            observed.added.append(test_case)
+
+    def evals_iterator(self, metrics: Sequence["BaseMetric"] | None = None, **options: Any) -> Iterator[Any]:
+        """Yield each golden for the loop to run the application on, then score what was observed, as one run.
+
+        `options` are those of `evaluate`, and the outcome is left in `result`.
+        """
+        from passbar.api.iterating import iterate
+
+        self.result, self._waiting = None, []
+        self.result = yield from iterate(list(self.goldens), metrics, options, self._waiting)
+
+    def evaluate(self, task: Coroutine[Any, Any, Any]) -> None:
+        """Inside `evals_iterator`, have an async application's call run together with the other goldens'."""
+        if not (inspect.iscoroutine(task) and (observed := observing.get())):
+            raise TypeError("write dataset.evaluate(app(golden.input)), without create_task, inside evals_iterator.")
+        self._waiting.append((observed, task))
 
     def add_goldens_from_csv_file(self, file_path: File, input_col_name: str = "input", **columns: str | None) -> None:
         """Also reads TSV and xlsx."""
@@ -137,6 +194,8 @@ class EvaluationDataset:
 
         cases = []
         for golden in self.goldens:
+            if not isinstance(golden, Golden):
+                raise ValueError("a stored dataset holds Goldens, and no conversations.")
             fields = golden.model_dump()
             expected, metadata = fields.pop("expected_output", None), fields.pop("additional_metadata", {})
             case_id, description = fields.pop("id", ""), fields.pop("name", "")
@@ -149,3 +208,9 @@ class EvaluationDataset:
 def _saved_fields(fields: dict[str, Any]) -> dict[str, Any]:
     fields = {"additional_metadata": fields.get("metadata"), **fields}
     return {name: fields[name] for name in FIELDS if fields.get(name) is not None}
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        raise no_attribute(__name__, name)

@@ -5,12 +5,13 @@ Results travel on each test's report, so under xdist one process alone writes th
 
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
+    from passbar.api.observed import Observed
     from passbar.api.pytest_session import StoredSession
     from passbar.core.results import Cell
 
@@ -25,6 +26,7 @@ class RunningTest:
         self.cells: list[Cell] = []
         # How many cells its reports have carried so far.
         self.reported = 0
+        self.observed: Observed | None = None
 
     @property
     def mandatory(self) -> bool:
@@ -48,6 +50,9 @@ class RunningTest:
 
 
 running: list[RunningTest] = []
+# From `log_hyperparameters` and `on_test_run_end`.
+tags: dict[str, str] = {}
+at_end: list[Callable[[], object]] = []
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
@@ -88,7 +93,13 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, py
         from passbar.api.pytest_cells import attach_cells
 
         attach_cells(running[-1], call, report)
+        vars(report)["passbar_tags"] = tags
     return report
+
+
+def pytest_unconfigure() -> None:
+    while at_end:
+        at_end.pop(0)()
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -135,7 +146,7 @@ class _Controller:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._other_failures += report.failed and not getattr(report, "passbar_verdict", False)
         if cells := getattr(report, "passbar_cells", None):
-            self._session().add(report.nodeid, cells)
+            self._session().add(report.nodeid, cells, vars(report)["passbar_tags"])
             # pytest keeps every report until the end.
             vars(report).pop("passbar_cells")
 

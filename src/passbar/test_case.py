@@ -2,8 +2,9 @@
 
 from dataclasses import InitVar, dataclass
 from enum import Enum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from passbar.api.not_included import no_attribute
 from passbar.api.record import Record
 
 __all__ = [
@@ -161,3 +162,8 @@ class ConversationalTestCase(Record):
 
 
 AnyTestCase = LLMTestCase | ConversationalTestCase
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        raise no_attribute(__name__, name)

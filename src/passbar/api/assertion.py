@@ -1,12 +1,12 @@
 """`assert_test`: one test case, inside a test."""
 
-import sys
 import textwrap
 import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from passbar.api.loops import wait_for
+from passbar.api.observed import Observed, current, running_test
 from passbar.api.results import MetricData, metric_data
 from passbar.api.scoring import Entry, checks_of, score_entry
 from passbar.api.session import caching, environment
@@ -19,19 +19,48 @@ from passbar.metrics.built_in import BuiltInMetric
 from passbar.test_case import AnyTestCase
 
 if TYPE_CHECKING:
+    from passbar.dataset import Golden
     from passbar.pytest_plugin import RunningTest
 
 SHOWN_CHARACTERS = 2000
 
 
-def assert_test(test_case: AnyTestCase, metrics: Sequence[BaseMetric] | None = None, run_async: bool = True) -> None:
+def assert_test(
+    test_case: AnyTestCase | None = None,
+    metrics: Sequence[BaseMetric] | None = None,
+    golden: "Golden | None" = None,
+    run_async: bool = True,
+) -> None:
     """Raises AssertionError if a metric fails, and EvaluationError if one could not tell.
 
-    Under pytest, the result joins the session's stored run.
+    Under pytest, the result joins the session's stored run. With `golden` in place of a test case, it scores what
+    `@observe` has seen in this test.
     """
     __tracebackhide__ = True
-    plugin = sys.modules.get("passbar.pytest_plugin")
-    test: RunningTest | None = plugin.running[-1] if plugin and plugin.running else None
+    test: RunningTest | None = running_test()
+    if test_case is not None:
+        _assert_one(test_case, metrics, run_async, test)
+        return
+    if golden is None:
+        raise TypeError("assert_test needs a test_case or a golden.")
+    observed = current() or Observed()
+    if test:
+        test.observed = None
+    raised: list[Exception] = []
+    for one, its_metrics in list(observed.scored(golden, metrics)):
+        try:
+            _assert_one(one, its_metrics, run_async, test)
+        except (MetricFailure, EvaluationError) as error:
+            raised.append(error)
+    if raised:
+        worst = next((error for error in raised if isinstance(error, EvaluationError)), raised[0])
+        raise type(worst)("\n".join(map(str, raised)))
+
+
+def _assert_one(
+    test_case: AnyTestCase, metrics: Sequence[BaseMetric] | None, run_async: bool, test: "RunningTest | None"
+) -> None:
+    __tracebackhide__ = True
     env = environment()
     entry = Entry(test_case, checks_of(metrics, env), bool(test and test.skip_missing))
     if test and test.mandatory:
@@ -53,7 +82,7 @@ def assert_test(test_case: AnyTestCase, metrics: Sequence[BaseMetric] | None = N
     if cell.outcome is Outcome.FAIL and (cell.case.mandatory or not test_case.flaky):
         raise MetricFailure(_explained(cell, results))
     if not all(result.success for result in results):
-        warnings.warn(f"flaky: {_explained(cell, results)}", stacklevel=2)
+        warnings.warn(f"flaky: {_explained(cell, results)}", stacklevel=3)
 
 
 def _explained(cell: Cell, results: list[MetricData]) -> str:

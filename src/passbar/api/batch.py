@@ -4,20 +4,20 @@ import asyncio
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from passbar.api.configs import AsyncConfig, CacheConfig, DisplayConfig, ErrorConfig
+from passbar.api.hooks import as_tags
 from passbar.api.loops import awaitable, blocking
-from passbar.api.record import plain
+from passbar.api.observed import Scored
 from passbar.api.results import EvaluationResult, TestResult, metric_data
 from passbar.api.runs import baseline_side, held_to, open_run
 from passbar.api.scoring import Entry, checks_of
 from passbar.api.session import Session, caching, environment, session_for
 from passbar.core.plan import Origin, Plan, Settings, assign_keys
-from passbar.core.redaction import without_secrets
 from passbar.core.results import Cell, Outcome, Run, Summary
-from passbar.core.text import as_text
 from passbar.engine.executor import OPEN_CELLS
 from passbar.engine.gate import required_rate
 from passbar.engine.recorder import Recorder
@@ -31,6 +31,9 @@ from passbar.test_case import AnyTestCase, ConversationalTestCase
 if TYPE_CHECKING:
     from passbar.comparison.changes import Comparison
     from passbar.metrics.base_metric import BaseMetric
+
+# The closing report is slow to import, so that is done while the first calls are being answered.
+REPORT_IMPORT_SECONDS = 0.3
 
 
 async def _evaluate(
@@ -51,26 +54,44 @@ async def _evaluate(
     `identifier` and `hyperparameters` label the run. `pass_rate`, a percentage, and `baseline`, a run or a file, set
     the gate that the result's `passed` reports.
     """
+    scored = [(one, metrics or ()) for one in getattr(test_cases, "test_cases", test_cases)]
+    configs = async_config, display_config, cache_config, error_config
+    return await evaluate_each(scored, hyperparameters, identifier, *configs, pass_rate, baseline)
+
+
+async def evaluate_each(
+    scored: Sequence[Scored],
+    hyperparameters: Mapping[str, Any] | None = None,
+    identifier: str | None = None,
+    async_config: AsyncConfig | None = None,
+    display_config: DisplayConfig | None = None,
+    cache_config: CacheConfig | None = None,
+    error_config: ErrorConfig | None = None,
+    pass_rate: float | None = None,
+    baseline: str | Path | None = None,
+) -> EvaluationResult:
+    """As `evaluate`, for test cases that each come with their own metrics."""
     pace, display = async_config or AsyncConfig(), display_config or DisplayConfig()
     cache, env = cache_config or CacheConfig(), environment()
-    entries = _entries(test_cases, metrics, env, error_config or ErrorConfig())
+    entries = _entries(scored, env, error_config or ErrorConfig())
     settings = Settings(
         cache.use_cache and cache.write_cache and caching(env), pace.max_concurrent if pace.run_async else 1
     )
-    labels = without_secrets(plain(dict(hyperparameters or {})))
     plan = Plan(
         targets=[],
         cases=[entry.case for entry in entries],
         suite=_caller(),
         description=identifier or "",
         env=env,
-        tags={name: as_text(value) for name, value in labels.items()},
+        tags=as_tags(hyperparameters),
     )
     rate = required_rate(pass_rate, baseline is not None, env)
     async with session_for(env, settings, shared=False) as session:
         store = session.store
         with baseline_side(store, str(baseline) if baseline else None, plan.suite) as side:
             run = open_run(plan, store)
+            if display.print_results:
+                asyncio.get_running_loop().call_later(REPORT_IMPORT_SECONDS, import_module, "passbar.reports.closing")
             with progress_bar(len(entries), display.show_indicator) as progress:
                 results, summary = await _fill(entries, run, session, pace, progress)
             finish_run(run, store, summary, rate, session.runtime.client.halted)
@@ -88,13 +109,10 @@ def _caller() -> str:
     return str(Path(test or getattr(sys.modules["__main__"], "__file__", None) or ".").absolute())
 
 
-def _entries(
-    test_cases: Iterable[AnyTestCase], metrics: Sequence["BaseMetric"] | None, env: dict[str, str], errors: ErrorConfig
-) -> list[Entry]:
-    checks = checks_of(metrics, env)
-    entries = [
-        Entry(one, checks, errors.skip_on_missing_params) for one in getattr(test_cases, "test_cases", test_cases)
-    ]
+def _entries(scored: Sequence[Scored], env: dict[str, str], errors: ErrorConfig) -> list[Entry]:
+    lists = {id(metrics): metrics for _, metrics in scored}
+    checks = {key: checks_of(metrics, env) for key, metrics in lists.items()}
+    entries = [Entry(one, checks[id(metrics)], errors.skip_on_missing_params) for one, metrics in scored]
     if not entries:
         raise ValueError("there are no test cases, so there is nothing to evaluate.")
     for index, entry in enumerate(entries):
@@ -157,7 +175,11 @@ def _result(entry: Entry, cell: Cell) -> TestResult:
 
 
 def report(store: Store, run: Run, against_baseline: "Comparison | None", display: DisplayConfig) -> None:
-    written = [Path(display.results_folder, f"{run.id}.json")] if display.results_folder else []
+    written = []
+    if display.results_folder:
+        written.append(Path(display.results_folder, display.results_subfolder or "", f"{run.id}.json"))
+    if display.file_output_dir:
+        written.append(Path(display.file_output_dir, f"{run.id}.{display.file_type or 'md'}"))
     for path in written:
         from passbar.reports.export import export_run
 

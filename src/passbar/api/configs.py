@@ -1,6 +1,7 @@
 """The options of `evaluate`."""
 
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from passbar.api.record import Record
 
@@ -45,3 +46,15 @@ class DisplayConfig(Record):
     verbose_mode: bool | None = None
     # Also write the run to RUN_ID.json in this folder.
     results_folder: str | None = None
+    results_subfolder: str | None = None
+    # Also write a report to RUN_ID.md, or RUN_ID.html, in this folder.
+    file_output_dir: str | None = None
+    file_type: Literal["html", "md"] | None = None
+    # These shape DeepEval's own printout, and have no effect.
+    display_option: Any = None
+    truncate_passing_cases: bool = True
+    inspect_after_run: bool = True
+
+    def __post_init__(self) -> None:
+        if self.file_type not in ("html", "md", None):
+            raise ValueError(f'file_type must be "html" or "md", not {self.file_type!r}.')

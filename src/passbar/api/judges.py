@@ -18,6 +18,7 @@ from passbar.core.results import Reply
 from passbar.core.text import as_text
 from passbar.errors import EvaluationError
 from passbar.models import DeepEvalBaseLLM
+from passbar.models.vendors import VendorModel
 from passbar.providers.base import Provider, Request, providers
 from passbar.providers.defaults import default_judge
 from passbar.providers.errors import Fault, ProviderError
@@ -39,6 +40,8 @@ def judge_spec(model: Model, env: Mapping[str, str]) -> ProviderSpec:
                 "or set PASSBAR_JUDGE or a vendor's API key."
             )
         _announce(model)
+    if isinstance(model, VendorModel) and model.is_plain:
+        model = model.provider
     if isinstance(model, str | Mapping):
         return _named(msgspec.json.encode({"id": model} if isinstance(model, str) else dict(model)))
     kind: Any = type(model)
@@ -76,7 +79,7 @@ def _custom(name: str, config: bytes, instance: str) -> ProviderSpec:
 @lru_cache(maxsize=1024)
 def _named(encoded: bytes) -> ProviderSpec:
     written = msgspec.json.decode(encoded)
-    if unknown := written.keys() - {"id", "label", "config"} or not written.get("id"):
+    if unknown := written.keys() - {"id", "label", "config", "env"} or not written.get("id"):
         raise TypeError(f"a provider is a mapping with an id, and maybe a label and a config, not {unknown}.")
     name = written["id"]
     if name.startswith("ft:") or not (":" in name or name == "echo"):

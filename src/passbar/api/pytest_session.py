@@ -49,7 +49,7 @@ class StoredSession:
         except PassbarError as error:
             raise pytest.UsageError(str(error)) from None
 
-    def add(self, test: str, encoded: list[str]) -> None:
+    def add(self, test: str, encoded: list[str], tags: dict[str, str]) -> None:
         cells = [self._with_row(test, _decode_cell(one)) for one in encoded]
         if self._run is None:
             plan = Plan(
@@ -63,7 +63,7 @@ class StoredSession:
             )
             self._run = open_run(plan, self._store)
             self._run.started_at = self._started_at
-        self._run.planned_cells = len(self._rows)
+        self._run.planned_cells, self._run.tags = len(self._rows), tags
         with self._store.transaction():
             save_cells(self._store, self._run.id, cells)
             update_run(self._store, self._run)

@@ -1,7 +1,9 @@
 """The base of the records that users build by keyword."""
 
+import copy
 import dataclasses
 import inspect
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Self
 
@@ -24,8 +26,24 @@ def plain(value: Any) -> Any:
     )
 
 
+class Dumpable:
+    """For a dataclass, the methods that programs call on DeepEval's Pydantic models."""
+
+    def model_dump(self) -> dict[str, Any]:
+        record: Any = self
+        return {field.name: _dumped(getattr(self, field.name)) for field in dataclasses.fields(record)}
+
+    def model_dump_json(self, indent: int | None = None) -> str:
+        return msgspec.json.format(msgspec.json.encode(self.model_dump()), indent=indent or -1).decode()
+
+    def model_copy(self, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        record: Any = copy.deepcopy(self) if deep else self
+        fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+        return type(self)(**fields | dict(update or {}))
+
+
 @dataclasses.dataclass
-class Record:
+class Record(Dumpable):
     """A misspelt keyword or a field of the wrong type is refused, since a judge would silently go without it."""
 
     def __new__(cls, *_: Any, **given: Any) -> Self:
@@ -48,11 +66,10 @@ class Record:
 
     def model_dump(self) -> dict[str, Any]:
         """The fields that are set, as JSON data."""
-        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return {name: _dumped(value) for name, value in values.items() if value is not None}
+        return {name: value for name, value in super().model_dump().items() if value is not None}
 
 
 def _dumped(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return [item.model_dump() if isinstance(item, Record) else plain(item) for item in value]
-    return plain(value)
+        return [item.model_dump() if isinstance(item, Dumpable) else plain(item) for item in value]
+    return None if value is None else plain(value)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from passbar.api.record import Dumpable
 from passbar.core.intervals import Rate
 from passbar.core.results import Outcome, Run, Score
+from passbar.core.text import json_text
 from passbar.test_case import Turn
 
 if TYPE_CHECKING:
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MetricData:
+class MetricData(Dumpable):
     """One metric on one case. After an error, `success` is false and there is no `score`."""
 
     name: str
@@ -30,6 +32,10 @@ class MetricData:
     fingerprint: str
     # The steps that were followed, the verdict on each claim, or a reply that could not be read.
     details: dict[str, Any]
+
+    @property
+    def verbose_logs(self) -> str:
+        return json_text({**self.details, "score": self.score, "reason": self.reason or self.error}, indent=2)
 
 
 def metric_data(metric: "BaseMetric", score: Score) -> MetricData:
@@ -52,7 +58,7 @@ def metric_data(metric: "BaseMetric", score: Score) -> MetricData:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TestResult:
+class TestResult(Dumpable):
     # Tells pytest that this is no class of tests.
     __test__ = False
 
@@ -95,6 +101,16 @@ class RunResult:
 
 
 @dataclass(frozen=True, repr=False)
-class EvaluationResult(RunResult):
+class EvaluationResult(RunResult, Dumpable):
     # In the order of the test cases.
     test_results: list[TestResult]
+    # DeepEval's link to its hosted service.
+    confident_link = None
+
+    @property
+    def test_run_id(self) -> str:
+        return self.run.id
+
+    def model_dump(self) -> dict[str, Any]:
+        results = [result.model_dump() for result in self.test_results]
+        return {"test_run_id": self.run.id, "passed": self.passed, "test_results": results}

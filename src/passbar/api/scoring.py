@@ -1,13 +1,17 @@
 """Scoring one test case: the step that `measure`, `assert_test` and `evaluate` share."""
 
+import contextlib
+import sys
 from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from passbar.api.session import Session, session_for
 from passbar.api.translation import as_case, as_sample
+from passbar.core.errors import PassbarError
 from passbar.core.plan import Check, Job, Settings
 from passbar.core.results import Cell, Outcome, Score
 from passbar.engine.score import make_cell, score
@@ -45,11 +49,21 @@ class Entry:
         pairs = list(zip(self.case.checks, self.missing, strict=True))
         runnable = replace(self.case, checks=tuple(check for check, missing in pairs if not missing))
         given = iter(await score(self.sample, runnable, session.runtime, None, repeat))
+        for judge in filter(None, (check.judge for check in runnable.checks)):
+            # A judge that cannot be made is already an error in its score.
+            with contextlib.suppress(PassbarError):
+                for warning in session.runtime.client.provider(judge).warnings:
+                    _warn_once(warning)
         scores = tuple(
             Score(check.name, Outcome.ERROR, reason=missing, metric=metric.__name__) if missing else next(given)
             for metric, (check, missing) in zip(self.metrics, pairs, strict=True)
         )
         return session.runtime.secrets.redact(make_cell(Job(row, 0, repeat, self.case), self.sample, scores))
+
+
+@cache
+def _warn_once(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
 
 
 def checks_of(metrics: Sequence["BaseMetric"] | None, env: Mapping[str, str]) -> list[tuple["BaseMetric", Check]]:

@@ -21,6 +21,7 @@ class BaseMetric:
     score_breakdown: dict[str, Any] | None = None
     evaluation_model: str | None = None
     evaluation_cost: float | None = None
+    verbose_logs: str | None = None
     strict_mode: bool = False
     include_reason: bool = True
     async_mode: bool = True

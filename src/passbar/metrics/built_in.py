@@ -25,6 +25,7 @@ class BuiltInMetric(BaseMetric):
     needs: tuple[str, ...] = ("actual_output",)
     # Whether the last score was weighted by the probabilities of the score's token.
     weighted: bool = False
+    _last: MetricData | None = None
 
     @property
     def __name__(self) -> str:
@@ -68,7 +69,13 @@ class BuiltInMetric(BaseMetric):
     def remember(self, data: MetricData) -> None:
         """Keep a result on the metric, where programs read it afterwards."""
         names = ("score", "success", "reason", "error", "evaluation_model", "evaluation_cost", "weighted")
-        vars(self).update({name: getattr(data, name) for name in names})
+        vars(self).update({name: getattr(data, name) for name in names}, verbose_logs=data.verbose_logs, _last=data)
+
+    def is_successful(self) -> bool | None:
+        """By the threshold as it is now, which a program may have moved since it measured."""
+        if self._last and self._last.threshold != self.threshold and None not in (self.score, self.threshold):
+            self.success = (self.score or 0) >= (self.threshold or 0)
+        return super().is_successful()
 
     def _kept(self, data: MetricData, missing: str) -> float:
         __tracebackhide__ = True
@@ -97,6 +104,7 @@ class JudgedMetric(BuiltInMetric):
         self.threshold = 1 if strict_mode else vetted(threshold)
         self.model, self.strict_mode, self.flaky = model, strict_mode, flaky
         self.include_reason, self.async_mode, self.verbose_mode = include_reason, async_mode, verbose_mode
+        self.evaluation_model = _name_of(model)
 
     def check_value(self) -> Any:
         return None
@@ -113,6 +121,12 @@ class JudgedMetric(BuiltInMetric):
     def missing_from(self, sample: Sample) -> str:
         empty = "actual_output" in self.needs and sample.reply.output == ""
         return super().missing_from(sample) or (f"{self.__name__} cannot judge an empty actual_output." * empty)
+
+
+def _name_of(model: Model) -> str | None:
+    if model is None or isinstance(model, str | Mapping):
+        return model.get("id") if isinstance(model, Mapping) else model
+    return model.get_model_name() if hasattr(model, "get_model_name") else type(model).__name__
 
 
 def _generates(model: Any) -> bool:

@@ -65,6 +65,15 @@ class GEval(JudgedMetric):
         return f"{self.name} [GEval]"
 
     @property
+    def evaluation_steps(self) -> Sequence[str] | None:
+        """The pinned steps, else those that the judge last followed. Reading those does not pin them."""
+        return self._pinned or (self._last.details.get("steps") if self._last else None)
+
+    @evaluation_steps.setter
+    def evaluation_steps(self, steps: Sequence[str] | None) -> None:
+        self._pinned = steps
+
+    @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
         params = ("input", "actual_output") if self.evaluation_params is None else self.evaluation_params
         return tuple(SingleTurnParams(param).value for param in params)
@@ -72,7 +81,7 @@ class GEval(JudgedMetric):
     def check_value(self) -> Any:
         value = {
             "criteria": self.criteria,
-            "steps": list(self.evaluation_steps) if isinstance(self.evaluation_steps, tuple) else self.evaluation_steps,
+            "steps": list(self._pinned) if isinstance(self._pinned, tuple) else self._pinned,
             "rubric": [{"scores": list(one.score_range), "outcome": one.expected_outcome} for one in self.rubric or ()],
         }
         return map_strings({key: item for key, item in value.items() if item} | {"fields": list(self.needs)}, literal)
