@@ -31,6 +31,9 @@ def _column_notes(before: Column, after: Column) -> Iterator[str]:
     elif before.served_models and after.served_models and before.served_models != after.served_models:
         old, new = ", ".join(before.served_models), ", ".join(after.served_models)
         yield f"Model served for {after.provider}: {old} → {new}."
+    for judge, models in after.judge_models.items():
+        if (earlier := before.judge_models.get(judge, models)) != models:
+            yield f"Model served for the judge {judge}: {', '.join(earlier)} → {', '.join(models)}."
     names = sorted(name for name in before.settings | after.settings)
     settings = [(name, before.settings.get(name, "unset"), after.settings.get(name, "unset")) for name in names]
     if changed := [_setting(name, old, new) for name, old, new in settings if old != new]:

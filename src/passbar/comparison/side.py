@@ -13,7 +13,7 @@ from passbar.core.errors import Location
 from passbar.core.hashing import digest
 from passbar.core.plan import Case, Check, Target
 from passbar.core.redaction import is_secret_name
-from passbar.core.results import Outcome, Run
+from passbar.core.results import ColumnSummary, Outcome, Run
 from passbar.core.text import json_text
 from passbar.store.database import Store
 from passbar.store.outcomes import read_cases, read_outcomes, read_titles
@@ -92,6 +92,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
     # Numbers and switches as they are; anything else as a digest, since a baseline file is shared.
     settings: dict[str, str] = {}
     served_models: list[str] = []
+    judge_models: dict[str, list[str]] = {}
 
     @property
     def template(self) -> str:
@@ -155,7 +156,7 @@ def facts_of(case: Case) -> Facts:
     )
 
 
-def _column(name: str, target: Target, served_models: list[str]) -> Column:
+def _column(name: str, target: Target, totals: ColumnSummary) -> Column:
     provider, prompt = target.provider, target.prompt
     settings = provider.config | prompt.config | ({"transform": provider.transform} if provider.transform else {})
     shown = {
@@ -165,12 +166,14 @@ def _column(name: str, target: Target, served_models: list[str]) -> Column:
     }
     prompt_digest = digest(replace(prompt, name="", id="", config={}, where=Location()))[:_DIGITS]
     lines = prompt.template.split("\n")
-    return Column(name, provider.name, provider.id, prompt.name, prompt_digest, lines, shown, sorted(served_models))
+    served = sorted(totals.served_models)
+    judges = {judge: sorted(models) for judge, models in sorted(totals.judge_models.items())}
+    return Column(name, provider.name, provider.id, prompt.name, prompt_digest, lines, shown, served, judges)
 
 
 def columns_of(run: Run) -> list[Column]:
-    served = [column.served_models for column in run.summary.columns] if run.summary else [[] for _ in run.targets]
-    return [_column(*parts) for parts in zip(run.column_names(), run.targets, served, strict=True)]
+    totals = run.summary.columns if run.summary else [ColumnSummary() for _ in run.targets]
+    return [_column(*parts) for parts in zip(run.column_names(), run.targets, totals, strict=True)]
 
 
 def load_side(store: Store, run: Run, *conditions: Any, label: str = "") -> Side:

@@ -1,5 +1,6 @@
 """What a run gives: samples, scores, cells and their totals."""
 
+import time
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -146,6 +147,8 @@ class ColumnSummary(Counts):
     input_tokens: int = 0
     output_tokens: int = 0
     served_models: list[str] = []
+    # For each judge, the models that its provider says it served.
+    judge_models: dict[str, list[str]] = {}
     # For each metric, its weighted sum and the number of cells that it covers.
     named_sums: dict[str, float] = {}
     named_counts: dict[str, int] = {}
@@ -180,6 +183,8 @@ class Run(Struct, kw_only=True):
     # Seconds since the epoch. A run that is still going, or was stopped, has no `finished_at`.
     started_at: float
     finished_at: float | None = None
+    # Until when an unfinished run is known to be going. None if whatever fills it does not say.
+    alive_until: float | None = None
     summary: Summary | None = None
     gate: Gate | None = None
     derived_metrics: list[DerivedMetric] = []
@@ -194,6 +199,12 @@ class Run(Struct, kw_only=True):
     @property
     def complete(self) -> bool:
         return self.finished_at is not None
+
+    @property
+    def state(self) -> Literal["finished", "running", "stopped", "unfinished"]:
+        if self.complete or self.alive_until is None:
+            return "finished" if self.complete else "unfinished"
+        return "running" if time.time() < self.alive_until else "stopped"
 
     def column_names(self) -> list[str]:
         return column_names(self.targets)

@@ -1,14 +1,19 @@
 """Saving finished work as it arrives, so that a killed run loses only what was in flight."""
 
 import asyncio
+import contextlib
 import time
 
 from passbar.core.results import Cell, Reply
 from passbar.store.cache import ReplyCache
 from passbar.store.cells import save_cells
-from passbar.store.database import Store
+from passbar.store.database import Store, StoreError
+from passbar.store.runs import mark_alive
 
 SAVE_EVERY_SECONDS = 0.05
+# A run shows that it is going this often, and counts as stopped once it has missed a few turns.
+HEARTBEAT_SECONDS = 5
+ALIVE_SECONDS = 20
 
 
 class Recorder:
@@ -35,9 +40,20 @@ class Recorder:
         self._cells.clear()
 
     async def keep_saving(self) -> None:
-        while True:
-            await self._due.wait()
-            self._due.clear()
-            started = time.monotonic()
-            self.save()
-            await asyncio.sleep(max(SAVE_EVERY_SECONDS - (time.monotonic() - started), 0))
+        heartbeat = asyncio.create_task(self._keep_alive())
+        try:
+            while True:
+                await self._due.wait()
+                self._due.clear()
+                started = time.monotonic()
+                self.save()
+                await asyncio.sleep(max(SAVE_EVERY_SECONDS - (time.monotonic() - started), 0))
+        finally:
+            heartbeat.cancel()
+
+    async def _keep_alive(self) -> None:
+        while self._run_id:
+            # A store that cannot be written is reported by `save`.
+            with contextlib.suppress(StoreError):
+                mark_alive(self._store, self._run_id, time.time() + ALIVE_SECONDS)
+            await asyncio.sleep(HEARTBEAT_SECONDS)

@@ -46,6 +46,8 @@ class Tally:
         for one in walk_scores(cell.scores):
             column.checks_passed += one.outcome is Outcome.PASS
             column.checks_failed += one.outcome is Outcome.FAIL
+            if one.model and one.model not in column.judge_models.setdefault(one.author, []):
+                column.judge_models[one.author].append(one.model)
             if one.cost:
                 totals.judge_cost += one.cost
                 totals.spent += 0 if one.cached else one.cost

@@ -8,7 +8,7 @@ from peewee import SQL, chunked, fn
 from peewee import Case as When
 
 from passbar.core.plan import Case
-from passbar.core.results import Outcome
+from passbar.core.results import Counts, Outcome
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.lists import among
 from passbar.store.tables import Cases, Cells, Scores
@@ -66,6 +66,14 @@ def count_cases(store: Store, run_id: str) -> tuple[int, int]:
     query = Cells.select(fn.COUNT(Cells.case_key.distinct()), fn.MAX(Cells.repeat)).where(Cells.run_id == run_id)
     [(cases, last_repeat)] = store.rows(query)
     return cases, (last_repeat or 0) + 1
+
+
+def count_outcomes(store: Store, run_id: str, width: int) -> list[Counts]:
+    """For each column."""
+    query = Cells.select(Cells.column, Cells.outcome, fn.COUNT(Cells.row)).where(Cells.run_id == run_id)
+    found = {(column, word): count for column, word, count in store.rows(query.group_by(Cells.column, Cells.outcome))}
+    words = ("pass", "fail", "error", "unchecked")
+    return [Counts(*(found.get((column, word), 0) for word in words)) for column in range(width)]
 
 
 class Flaky(NamedTuple):

@@ -21,6 +21,13 @@ def update_run(store: Store, run: Run) -> None:
     store.execute(Runs.update(body=pack(run)).where(Runs.id == run.id))
 
 
+def mark_alive(store: Store, run_id: str, until: float) -> None:
+    for run in list_runs(store, Runs.id == run_id):
+        if not run.complete:
+            run.alive_until = until
+            update_run(store, run)
+
+
 def list_runs(store: Store, *conditions: Any, suite: str | None = None, limit: int | None = None) -> list[Run]:
     """Newest first."""
     query = Runs.select(Runs.body).order_by(Runs.started_at.desc()).limit(limit)

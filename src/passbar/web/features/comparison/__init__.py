@@ -1,6 +1,6 @@
 """What changed between two runs, or between two columns."""
 
 from passbar.web.feature import Feature
-from passbar.web.features.comparison.routes import choose_runs, comparison_page
+from passbar.web.features.comparison.routes import choose_runs, comparison_json, comparison_page
 
-FEATURE = Feature(routes=[choose_runs, comparison_page])
+FEATURE = Feature(routes=[choose_runs, comparison_page, comparison_json])

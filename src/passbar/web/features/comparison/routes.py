@@ -1,16 +1,18 @@
-"""The comparison's page."""
+"""The comparison, as a page and as JSON."""
 
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from litestar.params import FromPath, FromQuery
 from litestar.response import Redirect
 
 from passbar.comparison.changes import Comparison, Kind
+from passbar.comparison.compare import compare_runs
 from passbar.comparison.details import Detail, explain
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
 from passbar.reports import wording
+from passbar.reports.comparison_report import describe_comparison
 from passbar.reports.html.diff import Piece, folded, is_rewrite, word_diff
 from passbar.reports.html.matrix import readable
 from passbar.web import pages
@@ -73,6 +75,18 @@ def choose_runs(request: Request) -> Redirect:
         raise PassbarError("A comparison takes exactly two runs.")
     before, after = sorted(runs, key=lambda run: run.started_at)
     return Redirect(f"/compare/{before.id}/{after.id}", status_code=302)
+
+
+@get("/api/compare/{earlier:str}/{later:str}", "read")
+def comparison_json(
+    request: Request,
+    earlier: FromPath[str],
+    later: FromPath[str],
+    left: FromQuery[int | None] = None,
+    right: FromQuery[int | None] = None,
+) -> dict[str, Any]:
+    before, after = run_named(request, earlier), run_named(request, later)
+    return describe_comparison(compare_runs(store_of(request), before, after, _columns(before, after, left, right)))
 
 
 @get("/compare/{earlier:str}/{later:str}", "read")

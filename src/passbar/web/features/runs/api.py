@@ -4,17 +4,19 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec.structs import astuple
 
-from passbar.core.results import Cell, Run, Summary
+from passbar.core.results import Cell, Counts, Run, Summary
 from passbar.engine.tally import summary_of
-from passbar.reports.run_json import describe_run
+from passbar.reports.run_json import describe_counts, describe_run
 from passbar.store.browsing import count_cells
 from passbar.store.database import Store
+from passbar.store.outcomes import count_outcomes
 from passbar.store.runs import find_run, list_runs
 from passbar.store.tables import Runs
 from passbar.web.features.runs.index import index_of
 from passbar.web.features.runs.matrix import cells_in, filter_of
-from passbar.web.lookups import cell_at, run_named
+from passbar.web.lookups import QUICK_CELLS, cell_at, run_named
 from passbar.web.routing import Request, get, store_of
 
 Limit = Annotated[int, QueryParameter(ge=1, le=500)]
@@ -30,12 +32,20 @@ def _described(store: Store, run: Run) -> dict[str, Any]:
     return describe_run(run, run.summary or _summary_so_far(store, run.id, count_cells(store, run.id)))
 
 
+def _listed(store: Store, run: Run) -> dict[str, Any]:
+    """A large unfinished run gets only its counts, so that it does not hold up the list."""
+    if run.summary or run.planned_cells <= QUICK_CELLS:
+        return _described(store, run)
+    columns = count_outcomes(store, run.id, len(run.targets))
+    return describe_counts(run, Counts(*map(sum, zip(*map(astuple, columns), strict=True))), columns)
+
+
 @get("/api/runs", "read")
 def runs(
     request: Request, suite: FromQuery[str | None] = None, before: FromQuery[float | None] = None, limit: Limit = 50
 ) -> list[dict[str, Any]]:
     store, older = store_of(request), [] if before is None else [Runs.started_at < before]
-    return [_described(store, run) for run in list_runs(store, *older, suite=suite, limit=limit)]
+    return [_listed(store, run) for run in list_runs(store, *older, suite=suite, limit=limit)]
 
 
 @get("/api/runs/{reference:str}", "read")
