@@ -38,11 +38,12 @@ def test_any_spelling_gives_the_same_counts(validate, seed):
 
 
 def test_json_lines_and_the_python_api(cli):
-    rows = [{"human": human == "1", "judge": int(judge), "reason": "Why"} for human, judge in T] + [{"human": "pass"}]
+    rows = [{"human": human == "1", "judge": int(judge), "reason": "Why"} for human, judge in T]
+    rows += [{"human": "pass"}, {"human": "fail", "judge": float("nan")}]
     cli.write("labels.jsonl", "\n".join(map(json.dumps, rows)))
     result = judges.validate(labels="labels.jsonl", human_column="human", judge_column="judge")
     found = result.validation.findings
-    assert (found.confusion, found.no_verdict) == (judges.Confusion(66, 4, 9, 21), 1)
+    assert (found.confusion, found.no_verdict) == (judges.Confusion(66, 4, 9, 21), 2)
     assert [(item.row, item.reason) for item in result.as_dict()["disagreements"]] == [
         (n, "Why") for n in range(67, 80)
     ]

@@ -1,5 +1,6 @@
 """A file of labels as columns of text, whether it is a table or JSON."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +9,15 @@ from typing import Any
 from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean
 from passbar.core.files import display_path, read_text
 from passbar.core.tables import header_key, read_table
-from passbar.core.text import as_text, parse_json
+from passbar.core.text import as_text
+
+
+def _parsed(text: str) -> Any:
+    # Python's own reader, which takes the NaN that Python programs write for a missing score.
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 class Sheet:
@@ -30,11 +39,11 @@ class Sheet:
 
     def _json_rows(self, path: Path) -> list[tuple[int, dict[str, Any]]]:
         text = read_text(path)
-        whole = parse_json(text) if text.lstrip().startswith("[") else None
+        whole = _parsed(text) if text.lstrip().startswith("[") else None
         if isinstance(whole, list):
             rows = list(enumerate(whole, 1))
         else:
-            rows = [(number, parse_json(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+            rows = [(number, _parsed(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         for number, row in rows:
             if not isinstance(row, dict):
                 problem = f"row {number} is not a JSON object. Write one object a line, or one list of objects."
