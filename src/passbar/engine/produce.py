@@ -11,6 +11,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.ids import ordered_id
 from passbar.core.plan import NO_SETUP, Case, Check, Script, Target
 from passbar.core.results import Reply, Sample
+from passbar.engine.drivers import driver_of
 from passbar.engine.variables import variables_for
 from passbar.providers.base import Request
 from passbar.providers.runtime import Runtime
@@ -67,6 +68,8 @@ async def produce(
     provider = setup.provider or target.provider
     sample = Sample(ordered_id(), case.vars)
     try:
+        if setup.config and setup.output is None and (drive := driver_of(setup)):
+            return await drive(case, target, runtime, repeat)
         request = await request_for(case, target, runtime, repeat, remembered)
         sample = Sample(sample.id, request.vars, request.prompt)
         reply = await runtime.client.call(provider, request) if setup.output is None else Reply(setup.output, cost=0)
