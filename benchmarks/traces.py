@@ -169,8 +169,7 @@ def seed(wanted: int) -> None:
                 save_trace_scores(store, scores, [])
 
 
-def lists(wanted: int) -> None:
-    seed(wanted)
+def lists() -> None:
     with Store.open() as store, Server() as server:
         print(
             f"At {store.rows(Spans.select(fn.COUNT(Spans.id)))[0][0]:,} spans, the median of 3, in ms (and server CPU):"
@@ -198,4 +197,5 @@ if __name__ == "__main__":
         os.environ["PASSBAR_HOME"] = str(Path(temporary, "home"))
         throughput()
         kill_under_load(Path(temporary))
-        lists(spans_wanted)
+        seed(spans_wanted)
+        lists()

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from peewee import IntegrityError
 from support.cluster import PASSWORD, programs
+from support.command import wait_until
 from support.labelling import import_traces
 
 from passbar.core.traces import TraceFilter
@@ -105,6 +106,18 @@ def test_a_transaction_that_the_server_undid_is_not_taken_for_committed(url):
         store.insert(Criteria, [("a", 1, "")])
         with pytest.raises(IntegrityError):
             store.insert(Criteria, [("a", 1, "")])
+
+
+def test_paging_through_a_run_with_no_statistics_does_not_read_it_again_and_again(cli, cluster, url):
+    cases = 3000
+    cli.write("cases.csv", "t\n" + "\n".join(map(str, range(cases))))
+    assert len(cli.eval(tests="file://cases.csv", defaultTest={"assert": [{"type": "regex", "value": "."}]}).rows) == cases
+    name = url.rpartition("/")[2]
+    # A connection reports what it read as it ends.
+    wait_until(lambda: not cluster.sql(f"SELECT 1 FROM pg_stat_activity WHERE datname = '{name}'"))
+    with Store.open() as store:
+        query = "SELECT max(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables"
+        assert cases <= store.db.execute_sql(query).fetchone()[0] < 5 * cases
 
 
 def test_search_finds_the_same_traces_as_on_sqlite(cli, postgres_store):

@@ -23,6 +23,9 @@ RESTART_SECONDS = 15
 SILENT_WRITER_SECONDS = 45
 WRITE_LOCK = int.from_bytes(b"passbar")
 _DEFAULTS = {"connect_timeout": 10, "fallback_application_name": "passbar", "keepalives_idle": 60}
+# A run is read in pages while it is too new to have statistics. Left to guess, the planner reads all of it for each
+# page, so it is kept to the indexes. And compiling a query takes longer than any of ours runs.
+_PLANNING = "SET enable_seqscan = off; SET random_page_cost = 1.1; SET jit = off"
 
 Connection = psycopg.Connection[Any]
 Cursor = psycopg.Cursor[Any]
@@ -160,8 +163,7 @@ class Postgres(peewee.PostgresqlDatabase):
         if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
             connection.close()
             raise self._fault(f"its encoding is {encoding}", "Make one with: createdb -E UTF8 -T template0")
-        # Compiling a query takes longer than any of ours runs.
-        connection.execute("SET jit = off")
+        connection.execute(_PLANNING)
         self._has_connected = True
         return connection
 
@@ -179,6 +181,8 @@ class Postgres(peewee.PostgresqlDatabase):
         except psycopg.errors.InsufficientPrivilege as error:
             raise self._fault(_reason(error), "Its user should own the database.") from error
         except psycopg.Error as error:
+            if self.thread.connection and self.thread.connection.broken:
+                raise self._fault("the connection was lost during a write") from error
             raise self._fault(_reason(error)) from error
 
 
