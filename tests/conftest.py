@@ -17,7 +17,28 @@ _OUTSIDE_SETTINGS = re.compile(
     r"|(VIRTUAL_ENV|COLUMNS|FORCE_COLOR)$"
 )
 # Between them, these use every module and table of the store. PASSBAR_TEST_DATABASE=postgresql moves every test there.
-ON_BOTH_DATABASES = ("store/test_both_databases.py",)
+ON_BOTH_DATABASES = (
+    "store/test_both_databases.py",
+    "accounts/test_limits.py",
+    "accounts/test_signing_in.py::test_a_session_holds",
+    "accounts/test_signing_in.py::test_failed_sign_ins",
+    "audit/test_page.py",
+    "checks/test_geval.py::test_steps",
+    "cli/test_housekeeping.py",
+    "comparison/test_compare.py",
+    "datasets/test_datasets.py",
+    "engine/test_cache.py",
+    "review/test_failure_modes.py",
+    "review/test_queues.py",
+    "review/test_sheets.py",
+    "traces/test_finding_and_deleting.py",
+    "traces/test_receiver.py::test_feedback",
+    "traces/test_captures.py",
+    "traces/test_scoring.py",
+    "validation/test_example_walk.py::test_labels_validate",
+    "web/test_index.py",
+    "web/test_runs.py::test_runs_are_charted",
+)
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -111,7 +111,9 @@ def test_a_transaction_that_the_server_undid_is_not_taken_for_committed(url):
 def test_paging_through_a_run_with_no_statistics_does_not_read_it_again_and_again(cli, cluster, url):
     cases = 3000
     cli.write("cases.csv", "t\n" + "\n".join(map(str, range(cases))))
-    assert len(cli.eval(tests="file://cases.csv", defaultTest={"assert": [{"type": "regex", "value": "."}]}).rows) == cases
+    assert (
+        len(cli.eval(tests="file://cases.csv", defaultTest={"assert": [{"type": "regex", "value": "."}]}).rows) == cases
+    )
     name = url.rpartition("/")[2]
     # A connection reports what it read as it ends.
     wait_until(lambda: not cluster.sql(f"SELECT 1 FROM pg_stat_activity WHERE datname = '{name}'"))
