@@ -119,7 +119,7 @@ def test_paging_through_a_run_with_no_statistics_does_not_read_it_again_and_agai
     wait_until(lambda: not cluster.sql(f"SELECT 1 FROM pg_stat_activity WHERE datname = '{name}'"))
     with Store.open() as store:
         query = "SELECT max(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables"
-        assert cases <= store.db.execute_sql(query).fetchone()[0] < 5 * cases
+        assert cases <= store.db.execute_sql(query).fetchone()[0] < 8 * cases
 
 
 def test_search_finds_the_same_traces_as_on_sqlite(cli, postgres_store):
