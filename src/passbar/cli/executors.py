@@ -39,7 +39,7 @@ def open_executor(address: str | None, plan: "Plan") -> Iterator["Executor"]:
     with connect(address, plan) as cluster:
         sent, cores = cluster.shipment, cluster.cores()
         variables = ", ".join(sorted(sent.variables)) or "no environment variables"
-        note(f"Ray has {plural(cores, 'core')}. Workers get {plural(sent.file_count, 'file')} and {variables}.")
+        note(f"Ray has {plural(cores, 'core')}. Sent {plural(sent.file_count, 'file')} and {variables}.")
         if sent.withheld:
             more = len(sent.withheld) - _SHOWN_FILES
             note(f"kept back as secret: {', '.join(sent.withheld[:_SHOWN_FILES])}{f' and {more} more' * (more > 0)}.")

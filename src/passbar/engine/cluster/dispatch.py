@@ -20,7 +20,7 @@ from passbar.core.results import Cell, Sample, Score
 from passbar.core.text import excerpt
 from passbar.core.version import __version__
 from passbar.engine.batches import batches, one_at_a_time, serial_first
-from passbar.engine.cluster.link import DRIVER, Desk, Link
+from passbar.engine.cluster.link import DRIVER, Desk, Link, result_of
 from passbar.engine.cluster.messages import Assignment, Briefing
 from passbar.engine.cluster.portions import SHARES, portions
 from passbar.engine.cluster.relay import Switchboard
@@ -180,7 +180,7 @@ class Cluster(Executor):
     async def _run(self, batch: _CellBatch | _SampleBatch) -> None:
         self._batches[number := next(self._numbers)] = batch
         try:
-            failure = await self._task.remote(self._desk, number)
+            failure = await result_of(self._task.remote(self._desk, number))
         finally:
             del self._batches[number]
         if self._fault:

@@ -6,6 +6,7 @@ import pickle
 import traceback
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from itertools import count
 from typing import Any, Literal
 
@@ -16,6 +17,14 @@ DRIVER = "driver"
 _Message = tuple[Literal["ask", "tell", "answer", "raise", "cancel"], int, Any]
 # Given who asks, the name of what is asked for, and its arguments.
 Serve = Callable[[str, str, tuple[Any, ...]], Awaitable[Any]]
+
+
+async def result_of(reference: Any) -> Any:
+    """Awaits a Ray call. Cancelling a plain `await` would make Ray Client print a traceback when the result comes."""
+    done: Future[Future[Any]] = Future()
+    done.set_running_or_notify_cancel()
+    reference.future().add_done_callback(done.set_result)
+    return (await asyncio.wrap_future(done)).result()
 
 
 class Desk:
@@ -98,11 +107,11 @@ class Link:
             parcels = {peer: pickle.dumps(messages) for peer, messages in self._outbox.items()}
             self._outbox.clear()
             # One at a time, since an async actor may take its calls in any order.
-            await self._desk.post.remote(self._name, parcels)
+            await result_of(self._desk.post.remote(self._name, parcels))
 
     async def _keep_collecting(self) -> None:
         while True:
-            for peer, parcel in await self._desk.collect.remote(self._name):
+            for peer, parcel in await result_of(self._desk.collect.remote(self._name)):
                 if parcel is None:
                     self._forget(peer)
                 elif peer not in self._lost:
