@@ -99,6 +99,7 @@ def _evaluate(
         replace(selection, more_configs=tuple(map(str, paths[1:]))),
         start_hooks=not flags.dry_run,
         find_scripts=flags.watch,
+        scripts_run_here=(reporting.ray or "local").partition(":")[0] == "local",
     )
     if loaded:
         loaded(suite.files)

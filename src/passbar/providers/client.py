@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import random
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from math import inf
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -20,6 +21,8 @@ from passbar.providers.base import Provider, Request, Surroundings, create_provi
 from passbar.providers.budget import MAX_CALLS, MAX_COST, Budget, BudgetSpent
 from passbar.providers.errors import ProviderError
 from passbar.providers.limiter import APP_CONCURRENCY, MODEL_CEILING, MODEL_START, Limiter
+
+T = TypeVar("T")
 
 DEFAULT_RETRIES = 4
 LONGEST_BACKOFF_SECONDS = 8.0
@@ -64,6 +67,8 @@ class Client:
         self._providers: dict[int, tuple[ProviderSpec, Provider]] = {}
         self._limiters: dict[str, Limiter] = {}
         self._under_way: dict[str, asyncio.Event] = {}
+        self._found: dict[str, Any] = {}
+        self._finding: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         cap = settings.max_concurrency
         self._cap = asyncio.Semaphore(cap) if cap else contextlib.nullcontext()
         request_seconds = env_number(surroundings.env, "REQUEST_TIMEOUT_MS", limits.CALL_SECONDS * 1000) / 1000
@@ -91,6 +96,14 @@ class Client:
                 raise ProviderError(f"{spec.name} gave {quoted(vector)}, which is not an embedding")
 
         return await self.call(spec, Request(text, embedding=True), accept)
+
+    async def once(self, key: str, find_out: Callable[[], Awaitable[T]]) -> T:
+        """For calls that a run makes a single time, however many cells or machines need what they show."""
+        async with self._finding[key]:
+            if key not in self._found:
+                self._found[key] = await find_out()
+        found: T = self._found[key]
+        return found
 
     def peek(self, spec: ProviderSpec, request: Request) -> Reply | None:
         """The cached reply, with no call."""

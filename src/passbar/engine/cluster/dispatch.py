@@ -196,7 +196,7 @@ class Cluster(Executor):
                 return self._batches[number].assignment()
             case "result", (number, key, result):
                 self._take(number, key, result)
-            case "call" | "steps", (sample, *rest):
+            case "call" | "once" | "steps", (sample, *rest):
                 # The cache learns from the context whose sample a reply belongs to.
                 context = self._contexts[sample].copy() if sample in self._contexts else None
                 return await asyncio.create_task(getattr(self._switchboard, what)(worker, *rest), context=context)

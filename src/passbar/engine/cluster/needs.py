@@ -45,11 +45,11 @@ class Needs:
         inline, named = set(), set()
         for script in _scripts(plan):
             inline.add(script.code)
-            named.add(script.path)
+            named.update(_arguments(script.code) if script.language == "command" else [script.path])
         for spec in providers_of(plan):
             if spec.id.startswith("exec:"):
                 inline.add(spec.id)
-                named.update(word.strip("\"'") for word in spec.id.removeprefix("exec:").split())
+                named.update(_arguments(spec.id.removeprefix("exec:")))
             elif spec.id.startswith((FILE_PREFIX, "python:")):
                 named.add(split_reference(spec.id.removeprefix("python:"))[0])
         for name in filter(None, named):
@@ -96,6 +96,10 @@ class Needs:
             for name, value in plan.environment().items()
             if (name in named or name.partition("_")[0].lower() in families) and not _STAY_HERE.match(name)
         }
+
+
+def _arguments(command: str) -> list[str]:
+    return [word.strip("\"'") for word in command.split()]
 
 
 def _scripts(plan: Plan) -> Iterator[Script]:

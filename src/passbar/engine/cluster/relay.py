@@ -1,10 +1,10 @@
 """A worker's calls, from both ends. The driver makes those to an address, and the worker runs the suite's own code."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -18,6 +18,8 @@ from passbar.engine.cluster.messages import KnownSpecs
 from passbar.providers.base import Provider, Request, Surroundings
 from passbar.providers.client import Accept, Client, Sender
 from passbar.providers.runtime import Runtime
+
+T = TypeVar("T")
 
 # The number of the sample that is being scored, so that the driver knows on whose behalf a call is made.
 on_behalf_of: ContextVar[int | None] = ContextVar("on_behalf_of", default=None)
@@ -36,6 +38,7 @@ class RelayedClient(Client):
         self._tickets = count(1)
         self._accepts: dict[int, Accept] = {}
         self._rejections: dict[int, Exception] = {}
+        self._finders: dict[str, Callable[[], Awaitable[Any]]] = {}
 
     def provider(self, spec: ProviderSpec) -> Provider:
         return super().provider(self._specs.same_as(spec))
@@ -55,6 +58,14 @@ class RelayedClient(Client):
         finally:
             self._accepts.pop(ticket, None)
         return reply
+
+    async def once(self, key: str, find_out: Callable[[], Awaitable[T]]) -> T:
+        self._finders.setdefault(key, find_out)
+        found: T = await super().once(key, lambda: self._link.ask(DRIVER, "once", None, key))
+        return found
+
+    async def find_out(self, key: str) -> Any:
+        return await self._finders[key]()
 
     async def accept(self, ticket: int, reply: Reply) -> None:
         try:
@@ -123,6 +134,10 @@ class Switchboard:
 
         reply = await client.call(spec, request, accept if ticket else None, sender)
         return redact(reply) if ticket else reply
+
+    async def once(self, worker: str, key: str) -> Any:
+        """The first worker to ask is the one that finds out."""
+        return await self._runtime.client.once(key, lambda: self._link.ask(worker, "find_out", key))
 
     async def steps(
         self, worker: str, check: Check, case: Case, sample: Sample, repeat: int, criteria: str, fields: Sequence[str]
