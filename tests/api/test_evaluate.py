@@ -120,6 +120,7 @@ assert "pydantic" not in sys.modules and "aiohttp" not in sys.modules and thread
 
 
 def test_written_steps_are_part_of_the_fingerprint(server, monkeypatch, tmp_path):
+    monkeypatch.delenv("PASSBAR_DATABASE_URL", raising=False)
     metric, found = GEval("Policy", criteria="Is right.", model="openai:chat:judge"), []
     for home, step in [("one", "Look."), ("two", "Look twice."), ("one", "Not asked for.")]:
         monkeypatch.setenv("PASSBAR_HOME", str(tmp_path / home))

@@ -92,3 +92,10 @@ def test_app(golden):
     assert done.returncode == 1 and "3 passed, 1 failed, 0 errors of 4" in done.stdout
     assert (cli.folder / "ended").exists()
     assert '"m1"' in cli("export", "latest").out
+
+
+def test_a_mandatory_golden_stays_so_whatever_metadata_the_application_sets():
+    data = EvaluationDataset([Golden(input="a", additional_metadata={"mandatory": True})])
+    for _ in data.evals_iterator([Assertion("equals", "good")], pass_rate=0):
+        update_current_trace(output="bad", metadata={"region": "eu"})
+    assert not data.result.passed

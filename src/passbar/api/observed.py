@@ -51,14 +51,15 @@ class Observed:
             # An output saved with the golden is an earlier one, and must never stand in for this call's.
             given |= {"actual_output": None, "metadata": golden.additional_metadata}
             seen = {k: v for k, v in (self.outermost.fields if self.outermost else {}).items() if k != "input"}
-            yield _test_case(given | seen | self.whole.fields), metrics
-        mandatory = {k: v for k, v in (golden.additional_metadata or {}).items() if k == "mandatory"}
+            yield _test_case(golden, given | seen | self.whole.fields), metrics
         for span in self.components:
-            named = {"name": f"{span.name}: {title}", "metadata": mandatory | span.fields.get("metadata", {}) or None}
-            yield _test_case(span.fields | named), span.metrics
+            yield _test_case(golden, span.fields | {"name": f"{span.name}: {title}"}), span.metrics
 
 
-def _test_case(values: dict[str, Any]) -> LLMTestCase:
+def _test_case(golden: Any, values: dict[str, Any]) -> LLMTestCase:
+    # The application may set metadata of its own, which must not make a mandatory golden optional.
+    if mandatory := (golden.additional_metadata or {}).get("mandatory"):
+        values["metadata"] = (values.get("metadata") or {}) | {"mandatory": mandatory}
     for name in ("input", "actual_output", "expected_output"):
         if values.get(name) is not None:
             values[name] = as_text(plain(values[name]))
