@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import pytest
@@ -35,3 +36,19 @@ def test_agrees_with_scipy():
     for counts in [(19, 1, 10, 10), (4, 1, 1, 4), (3, 2, 0, 1), (9, 1, 4, 6)]:
         expected = stats.fisher_exact([counts[:2], counts[2:]], alternative="greater").pvalue < 0.05
         assert fails_more_often(*counts) == expected
+
+
+@pytest.mark.parametrize("cases", [10, 50])
+@pytest.mark.parametrize(("broken", "before", "after"), [(0.1, 1, 1), (0.6, 1, 0.9), (0, 0.6, 0.45)])
+def test_the_interval_with_repeats_covers_the_true_change(cases, broken, before, after):
+    chance = random.Random(1).random
+
+    def passes(rate):
+        return sum(chance() < rate for _ in range(3))
+
+    def covers():
+        changes = Counter((passes(0 if chance() < broken else after) - passes(before)) / 3 for _ in range(cases))
+        interval = paired_test(changes).difference
+        return interval.low <= (1 - broken) * after - before <= interval.high
+
+    assert sum(covers() for _ in range(500)) >= 465
