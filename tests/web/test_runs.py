@@ -92,3 +92,15 @@ def test_bad_addresses_get_clear_answers(mixed_run, site):
         assert (answer.status, words in answer.json["error"]) == (status, True), path
     for query in ["page=-4", f"page={10**18}", "q=%00%ff%ed%a0%80", "tag=%22"]:
         assert site.get(f"/runs/latest?{query}").status == 200
+
+
+def test_many_columns_leave_the_first_regression_on_screen(cli, page):
+    providers = [{"id": "echo", "label": f"model {number}"} for number in range(9)]
+    for prompt in ("no refund", "hours"):
+        cli.eval(prompts=[prompt], providers=providers, tests=CASES)
+    page.goto("/runs")
+    expect(page.locator(".suite")).to_contain_text("The first 6 of 9 columns")
+    page.goto("/compare/previous/latest")
+    expect(page.locator(".change").first).to_be_in_viewport(ratio=1)
+    page.get_by_text("cost and latency of 9 columns").click()
+    expect(page.locator(".figures")).to_be_visible()
