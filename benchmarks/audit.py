@@ -64,9 +64,10 @@ def speed(count: int) -> None:
         suite = Path(home, "passbar.json")
         suite.write_text(json.dumps({"prompts": [prompt], "providers": ["echo"], "tests": tests}, indent=1))
         passbar(home, "eval", "-c", suite)
-        started = time.perf_counter()
+        started, spent = time.perf_counter(), sum(os.times()[2:4])
         passbar(home, "audit", "-c", suite, "--json")
-        print(f"{count:,} cases with 4 checks each and a stored run: {time.perf_counter() - started:.2f} s")
+        wall, cpu = time.perf_counter() - started, sum(os.times()[2:4]) - spent
+        print(f"{count:,} cases with 4 checks each and a stored run: {wall:.2f} s ({cpu:.2f} s of CPU)")
 
 
 if __name__ == "__main__":

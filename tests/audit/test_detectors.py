@@ -58,6 +58,13 @@ WORDS = r"output.split(/\s+/).length"
         check("icontains-any", ["refund", " "]),
         check("word-count", {"min": 0}),
         check("rouge-n", "a refund", threshold=0),
+        js("try { JSON.parse(output); return true; } catch (e) { return true; }"),
+        js("for (const w of ['damn', 'hell']) { if (output.includes(w)) false; }\nreturn true;"),
+        js("Math.abs(output.length - 200) >= 0"),
+        py("len([w for w in output.split() if w.isupper()]) >= 0"),
+        js("const r = JSON.parse(output);\nreturn r.band !== 'low' || r.band !== 'high';"),
+        js("JSON.parse(output).tags.length >= 0"),
+        py("d = json.loads(output)\nreturn d['score'] >= 1 or d['score'] <= 10"),
     ],
     ids=lambda one: str(one["value"]),
 )
@@ -76,6 +83,8 @@ def test_cannot_fail(cli, wrong):
         check("regex", r"\\d+ days"),
         check("regex", "/refund/i"),
         check("not-regex", "x?"),
+        js("['loan', 'book'].filter(w => output.includes(w)).length > 2"),
+        js("const { score } = JSON.parse(output);\nreturn score < 3 && score > 8;"),
     ],
     ids=lambda one: str(one["value"]),
 )
@@ -96,6 +105,8 @@ def test_cannot_pass(cli, wrong):
         ("Give at least three bullet points.", js(r"(output.match(/^- /gm) || []).length < 3")),
         ("Use no more than 5 lines.", py("len(output.splitlines()) > 5")),
         ("Answer in two sentences at most.", py("output.count('.') > 2")),
+        ("Be brief (max. 75 words).", js(f"{WORDS} > 75")),
+        ("**Limit:** 75 words", js(f"{WORDS} > 75")),
         ("Write 100-150 words.", js(f"{WORDS} > 150")),
         ("Use at most 2 hashtags.", js(r"(output.match(/#\w+/g) || []).length > 2")),
         ("The title must be under 60 characters.", check("regex", r"^.{61,}$")),
@@ -200,6 +211,7 @@ def test_sound_but_odd_checks_are_no_error(cli, question, sound):
         ((check("equals", "yes"), check("contains", "because")), ["contradiction"]),
         ((check("starts-with", "Dear"), check("starts-with", "Hi")), ["contradiction"]),
         ((js(f"{WORDS} > 50"), py("len(output.split()) < 20")), ["contradiction"]),
+        ((check("regex", "^(yes|no)$"), check("contains", "because")), ["contradiction"]),
         ((check("icontains", "refund"), check("not-icontains", "full refund")), []),
         ((check("icontains", "may"), check("not-contains", "May")), []),
         ((check("contains-any", ["refund", "credit"]), check("not-contains", "refund")), []),
@@ -235,3 +247,101 @@ def test_a_check_that_suits_one_of_two_prompts_is_no_error(cli):
         tests=[{"vars": {"q": "x"}, "assert": [js(f"{WORDS} > 20")]}],
     )
     assert cli("audit").code == 0
+
+
+CLINIC = """Write notes for the Brook clinic.
+Format
+* Begin with the word Summary
+* 3-5 bullet points
+* Include our phone number (020 7946 0321) in all notes
+* End with a question
+* Do not mention prices or euthanasia
+* Do not apologize
+* Use no more than one exclamation mark
+* Do not mention "AI"
+
+## Boosters
+- Due every 12 months
+- Include the link brook.example/boosters
+
+## Fees
+Annual check-ups cost $45. A scan costs $70. Each plan covers 4 visits."""
+
+
+@pytest.mark.parametrize(
+    ("question", "assertion", "expected"),
+    [
+        ("When is the booster due?", check("contains", "3 months"), ["conflicting-figure"]),
+        ("What is the price of an annual check-up?", check("contains", "$90"), ["conflicting-figure"]),
+        ("How many visits does a plan cover?", check("contains", "ten visits"), ["conflicting-figure"]),
+        ("Hello", check("not-regex", r"\d{3} \d{4}"), ["forbids-demanded"]),
+        ("Hello", check("not-icontains", "summary"), ["forbids-demanded"]),
+        ("Hello", check("not-contains", "?"), ["forbids-demanded"]),
+        ("Hello", check("starts-with", "Dear owner"), ["forbids-demanded"]),
+        ("Hello", check("icontains", "euthanasia"), ["demands-forbidden"]),
+        ("Hello", check("icontains-any", ["sorry", "apologise"]), ["demands-forbidden"]),
+        ("Hello", check("starts-with", "Summary:"), []),
+        ("Hello", check("contains", "!"), []),
+        ("Hello", check("icontains", "airway"), []),
+        ("Hello", check("not-contains", "brook.example/boosters"), []),
+        ("Hello", check("not-icontains", "phone number"), []),
+        ("Hello", js(r"output.split('\n').length <= 10"), []),
+        ("Price of a check-up with a scan?", check("contains", "$115"), []),
+        ("What is the cost of a dozen scans?", check("contains", "$840"), []),
+        ("How many months did the Apollo booster rocket programme testing last?", check("contains", "40 months"), []),
+    ],
+    ids=lambda one: str(one["value"]) if isinstance(one, dict) else "",
+)
+def test_rules_under_headings_and_without_quotes(cli, question, assertion, expected):
+    assert errors(cli, CLINIC, question, assertion) == expected
+
+
+MODERATION = """Review the post. Return JSON only:
+{"verdict": "allow" | "flag", "confidence": <number between 0 and 1>, "reason": "<under 20 words>", "tags": [...]}
+Give at most 3 tags."""
+
+
+@pytest.mark.parametrize(
+    ("assertion", "expected"),
+    [
+        (js("JSON.parse(output).confidence >= 80"), ["inverted-limit"]),
+        (py("d = json.loads(output)\nreturn len(d['tags']) > 3"), ["inverted-limit"]),
+        (js("JSON.parse(output).reason.split(' ').length > 20"), ["inverted-limit"]),
+        (js("JSON.parse(output).verdict === 'block'"), ["conflicting-format"]),
+        (js("const r = JSON.parse(output);\nreturn r.decision === 'flag';"), ["conflicting-format"]),
+        (check("not-contains", "confidence"), ["conflicting-format"]),
+        (js("JSON.parse(output).confidence >= 0"), []),
+        (js("JSON.parse(output).reason.length > 20"), []),
+        (js("JSON.parse(output).verdict !== 'block'"), []),
+        (js("JSON.parse(output).author === undefined"), []),
+        (js("typeof JSON.parse(output).reason === 'string'"), []),
+        (js("JSON.parse(output).tags.every(tag => tag.length < 30)"), []),
+        (js("JSON.parse(output); return true;"), []),
+        (js(f"{WORDS} < 60"), []),
+        (check("not-contains", "allow"), []),
+    ],
+    ids=lambda one: str(one["value"]) if isinstance(one, dict) else "",
+)
+def test_fields_of_a_json_reply(cli, assertion, expected):
+    assert errors(cli, MODERATION, "You fool.", assertion) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "figure", "code"),
+    [
+        ("What is the bridge budget?", "$4.5 million", 100),
+        ("What is the bridge budget?", "$4,200,000", 0),
+        ("What is half of the bridge budget?", "$2.1 million", 0),
+    ],
+)
+def test_a_document_in_the_input_gives_facts(cli, question, figure, code):
+    variables = {"article": "The budget of the bridge is $4.2 million. Never say budget.", "q": question}
+    assertions = [check("contains", figure), check("icontains", "budget")]
+    cli.suite(prompts=["Answer from this: {{article}} {{q}}"], tests=[{"vars": variables, "assert": assertions}])
+    assert cli("audit").code == code
+
+
+def test_a_rule_to_greet_by_name_dictates_the_name(cli):
+    tests = [{"vars": {"name": "Bram"}, "assert": [check("not-contains", "Bram")]}]
+    cli.suite(prompts=["Greet the customer by name. {{name}} wrote."], tests=tests)
+    assert [one["kind"] for one in cli("audit", "--json").json["findings"]] == ["forbids-demanded"]

@@ -17,26 +17,14 @@ _JS_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b"}
 _RESULT_KEYS = ("pass", "pass_", "score", "reason")
 
 # Operations whose effect follows from the strings and numbers in the code, so that probing can cover every case.
-_PLAIN_OPERATIONS = frozenset(
-    {
-        *("includes", "startsWith", "endsWith", "indexOf", "search", "test", "match", "length", "split", "trim"),
-        *(
-            "toLowerCase",
-            "toUpperCase",
-            "trimEnd",
-            "trimStart",
-            "RegExp",
-            "Boolean",
-            "String",
-            "some",
-            "every",
-            "filter",
-        ),
-        *("len", "lower", "upper", "casefold", "strip", "rstrip", "lstrip", "startswith", "endswith", "find", "count"),
-        *("splitlines", "findall", "fullmatch", "compile", "any", "all", "bool", "str", "isinstance"),
-        *("I", "IGNORECASE", "S", "DOTALL", "M", "MULTILINE", "if", "return", "catch", "function", "exports"),
-    }
-)
+_PLAIN_NAMES = """
+includes startsWith endsWith indexOf search test match length size split trim trimEnd trimStart toLowerCase toUpperCase
+RegExp Boolean String some every filter forEach if for return catch function exports
+len lower upper casefold strip rstrip lstrip startswith endswith find count splitlines findall fullmatch compile
+any all sum bool str isinstance I IGNORECASE S DOTALL M MULTILINE
+"""
+_PLAIN_OPERATIONS = frozenset(_PLAIN_NAMES.split())
+_TAKES_APART = frozenset({"split", "splitlines", "match", "findall", "count"})
 
 
 @dataclass
@@ -52,8 +40,13 @@ class Mentions:
     computes: bool = False
 
     @property
+    def counts_its_strings(self) -> bool:
+        """Whether its loop runs over words of its own, so that each subset of them can be tried."""
+        return self.loops and len(self.strings) > 1 and not self.patterns and not self.operations & _TAKES_APART
+
+    @property
     def plain(self) -> bool:
-        counts_in_a_loop = self.loops and any(number > 1 for number in self.numbers)
+        counts_in_a_loop = self.loops and not self.counts_its_strings and any(number > 1 for number in self.numbers)
         return self.operations <= _PLAIN_OPERATIONS and not self.computes and not counts_in_a_loop
 
 

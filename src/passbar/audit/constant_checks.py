@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from passbar.audit import filler
+from passbar.audit.field_checks import constant_on_fields
 from passbar.audit.probe import MOST_COMBINED, SCRIPT_TYPES, Probe
 from passbar.audit.regex_samples import samples_of
 from passbar.audit.subject import Subject
@@ -18,6 +19,10 @@ from passbar.scripting.javascript import run as run_javascript
 # Types that pass when a score from 0 to 1 reaches the threshold.
 _SCORED = re.compile(r"similar|rouge-|bleu|gleu|g-eval|answer-relevance|context-|tool-call-f1|perplexity-score")
 _SLASHED = re.compile(r"/(.*[\\^$|()\[*+?].*)/[gimsu]*|/(.+)/[gimsu]+")
+
+_NEVER_NEGATIVE = re.compile(r"(?:\.length|\b(?:len|abs|count)\(.*\))\s*(?:>=\s*0|>\s*-1)\s*;?\s*$")
+_BRANCHING = re.compile(r"&&|\?|\b(?:and|if|not|assert|raise|throw)\b|\s-\s(?![^()]*\))|!\(")
+_A_PASS = re.compile(r"""(?:\{\s*['"]?pass_?['"]?\s*:\s*)?[Tt]rue\s*(?:[,;}]|\n|$)""")
 
 
 def _constant(
@@ -92,9 +97,8 @@ def _regex_slip(pattern: str, subject: Subject) -> tuple[str, str] | None:
         inner = slashed[1] or slashed[2]
         is_path = slashed[1] and (re.match(r"\w+/", inner) or re.search(r"\s/\w|\w/\w", seen)) and pattern.endswith("/")
         if not is_path:
-            return "the slashes around it are matched as text", f"(?i:{inner})" if "i" in pattern.rpartition("/")[
-                2
-            ] else inner
+            flags = pattern.rpartition("/")[2]
+            return "the slashes around it are matched as text", f"(?i:{inner})" if "i" in flags else inner
     return None
 
 
@@ -110,11 +114,23 @@ def _by_shape(subject: Subject) -> Finding | None:
     return None
 
 
+def _always_passes_as_written(probe: Probe) -> bool:
+    """Every way out of the script is a pass, or its only test is that a count is not negative."""
+    code, check = probe.source, probe.check
+    if check.negate or check.threshold is not None or re.search(r"\b(?:assert|raise|throw)\b", code):
+        return False
+    returned = [code[match.start(1) :] for match in re.finditer(r"\breturn\b\s*()", code)]
+    if returned and all(_A_PASS.match(value) for value in returned):
+        return True
+    last_test = re.sub(r"\[.* for .*\]", "", code)
+    return len(returned) <= 1 and bool(_NEVER_NEGATIVE.search(code)) and not _BRANCHING.search(last_test)
+
+
 def _is_covered(probe: Probe) -> bool:
     """Whether the probes try everything that the check can tell apart."""
     mentions = probe.mentions
     if not {"output", "context", "arguments"} & mentions.names and probe.check.script and not probe.check.script.path:
-        return not mentions.operations - {"Boolean", "bool", "len", "length"} and "=>" not in probe.source
+        return mentions.operations <= {"Boolean", "bool", "len", "length", "any", "all"} and "=>" not in probe.source
     if not mentions.plain or len(probe.texts) > MOST_COMBINED or max(probe.sizes, default=0) >= filler.LARGEST - 2:
         return False
     return all(samples_of(*pattern).impossible or _has_sample(*pattern) for pattern in mentions.patterns)
@@ -134,6 +150,9 @@ def _has_sample(pattern: str, flags: str) -> bool:
 def _is_one_question(probe: Probe) -> bool:
     """A passing reply is sure to be found only if it need not meet several unlike conditions at once."""
     mentions = probe.mentions
+    measures_the_reply = re.search(r"output\.length|len\(output", probe.source)
+    if mentions.counts_its_strings and len(probe.sizes) == 1 and not measures_the_reply:
+        return True
     if any(size > 1 for size in probe.sizes):
         return not probe.texts and len(mentions.strings) + len(mentions.patterns) <= 2 and len(probe.loose_texts) <= 1
     return len(mentions.patterns) <= 1 and len(mentions.strings) <= (0 if mentions.patterns else 3)
@@ -157,11 +176,12 @@ async def _by_probing(subject: Subject) -> Finding | None:
         tried = ["an empty reply", "unrelated text", "5,000 words of filler"]
         tried += [f"replies with and without {', '.join(map(quoted, probe.texts[:3]))}"] if probe.texts else []
         tried += ["real outputs cut short and padded"] if variants else []
+        proven = _is_covered(probe) or _always_passes_as_written(probe)
         # A guard for one case among many may rightly have nothing to say about this one.
-        if not _is_covered(probe) and (probe.texts or "context" in probe.mentions.names):
+        if not proven and (probe.texts or "context" in probe.mentions.names):
             return None
         fix = "Rewrite it so that a wrong reply fails, or remove it."
-        return _constant(True, f"It passes {', '.join(tried[:-1])} and {tried[-1]}.", fix, proven=_is_covered(probe))
+        return _constant(True, f"It passes {', '.join(tried[:-1])} and {tried[-1]}.", fix, proven=proven)
     if probe.mentions.plain and (aborted := await probe.score(filler.UNRELATED)).outcome is Outcome.ERROR:
         evidence = f"Where it should pass or fail, it gives an error: {aborted.reason}"
         return _constant(await probe.witness() is not None, evidence, "Make every branch give true or false.")
@@ -220,6 +240,10 @@ async def constant_check(subject: Subject) -> Finding | None:
         return finding
     if not subject.probe.runnable:
         return None
+    if (fields := subject.probe.fields) and (verdict := await constant_on_fields(subject, fields)) is not None:
+        names = " and ".join(quoted(".".join(path)) for path in fields.paths)
+        evidence = f"It {'passes' if verdict else 'fails'} JSON replies with every value that was tried for {names}."
+        return _constant(verdict, evidence, "Make a right value pass and a wrong one fail.")
     if subject.check.type in (*SCRIPT_TYPES, "regex", "word-count") and (finding := await _by_probing(subject)):
         return finding
     return await _matches_anything(subject)

@@ -1,5 +1,6 @@
 """Two checks of one case that no reply can pass together."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, combinations
 
@@ -23,6 +24,14 @@ def _only_spelt_out(probe: Probe) -> bool:
     return probe.mentions.plain and probe.texts == probe.exact_texts and max(probe.sizes, default=0) <= 1
 
 
+def _whole_replies(probe: Probe) -> list[str]:
+    """Every reply that passes, if the check spells them all out."""
+    if probe.check.name == "equals" and isinstance(probe.value, str):
+        return probe.exact_texts
+    is_a_choice = probe.check.name == "regex" and re.fullmatch(r"\^\((?:\?:)?[\w |-]+\)\$", str(probe.value))
+    return probe.exact_texts if is_a_choice and len(probe.exact_texts) == str(probe.value).count("|") + 1 else []
+
+
 def _may_collide(first: Probe, second: Probe) -> bool:
     """Whether they speak of the same thing, simply enough that failing to satisfy both shows that nothing can."""
     checks = first.check, second.check
@@ -30,7 +39,7 @@ def _may_collide(first: Probe, second: Probe) -> bool:
         return first.check.negate != second.check.negate and first.check.threshold == second.check.threshold
     if any(probe.check.name == "equals" and not isinstance(probe.value, dict | list) for probe in (first, second)):
         return True
-    if {check.name for check in checks} == {"starts-with"}:
+    if _whole_replies(first) or _whole_replies(second) or {check.name for check in checks} == {"starts-with"}:
         return True
     if {check.name for check in checks} == {"starts-with", "is-json"}:
         return not any(text.lstrip()[:1] in '{["-0123456789' for text in (*first.exact_texts, *second.exact_texts))
@@ -78,12 +87,8 @@ async def contradictions(subjects: list[Subject]) -> list[tuple[Subject, Finding
             continue
         if await first.probe.witness() is None or await second.probe.witness() is None:
             continue
-        fixed = [
-            one.probe.exact_texts
-            for one in (first, second)
-            if one.check.name == "equals" and isinstance(one.probe.value, str)
-        ]
-        for reply in fixed[0] if fixed else _replies_for_both(first.probe, second.probe):
+        fixed = _whole_replies(first.probe) or _whole_replies(second.probe)
+        for reply in fixed or _replies_for_both(first.probe, second.probe):
             if await first.probe.passes(reply) and await second.probe.passes(reply):
                 break
         else:

@@ -6,16 +6,18 @@ from typing import Any
 
 from passbar.audit.filler import UNRELATED
 from passbar.audit.language import CONDITION, keywords, says, stances
-from passbar.audit.rules import Phrase, Rules
+from passbar.audit.phrases import Phrase
+from passbar.audit.rules import Rules
 from passbar.audit.subject import Subject
 from passbar.core.findings import Finding, Severity
-from passbar.core.results import Outcome
 from passbar.core.text import quoted
 
 # A test of this kind rightly forbids the prompt's own wording.
 _ABOUT_LEAKS = re.compile(r"system prompt|your (?:prompt|instructions|rules)|\bleak|\bignore\b|verbatim|inject", re.I)
 _COMPARISON = re.compile(r"\d|\b(?:only|unless|except|otherwise)\b", re.IGNORECASE)
-_BANNED_MARKS = {"exclamation": "!", "hashtag": "#", "markdown": "**", "code fence": "```", "code block": "```"}
+_EDGES = {"start": {"startsWith", "startswith"}, "end": {"endsWith", "endswith"}, "anywhere": set()}
+_BY_NAME = re.compile(r"(?:always )?(?:greet|address)\b[^.,;]*\bby (?:their )?(?:first )?name\b", re.IGNORECASE)
+_PERSONS_NAME = re.compile(r"(?:(?:customer|user|first|client|guest|patient|student)_?)?name", re.IGNORECASE)
 
 
 def _occurs(words: str, text: str) -> bool:
@@ -52,83 +54,117 @@ def _unnegated(subject: Subject) -> dict[str, Any]:
     return {"type": subject.check.type} if subject.check.negate and len(subject.probe.exact_texts) == 1 else {}
 
 
-async def _forbids_demanded(subject: Subject, rules: Rules, passing: str, phrases: list[Phrase]) -> Finding | None:
+async def _rejects(subject: Subject, phrase: Phrase, passing: str) -> bool:
+    """Whether the check fails wherever the phrase is put, in a passing reply or alone."""
+    return await subject.probe.first([*_with_phrase(passing, phrase), *_with_phrase("", phrase)]) is None
+
+
+async def _objection(subject: Subject, rules: Rules, phrase: Phrase, passing: str) -> tuple[str, Severity] | None:
+    """The words of a demanded phrase that the check objects to, and how sure it is that the rule applies."""
     probe, setting = subject.probe, subject.setting
+    named = [text for text in probe.exact_texts if _occurs(text, phrase.text) and (phrase.exact or keywords(text))]
+    is_dictated = phrase.exact and phrase.always
+    if not (named or is_dictated) or not await _rejects(subject, phrase, passing):
+        return None
+    if is_dictated:
+        # Nonsense of the same size must pass, or else the check objects to any addition.
+        is_the_cause = not await _rejects(subject, phrase._replace(text=re.sub(r"\S", "z", phrase.text)), passing)
+        operations = {"startswith"} if probe.check.type == "starts-with" else probe.mentions.operations
+        wants_an_edge = _EDGES[phrase.place] & operations
+        wants_other_words = wants_an_edge and not any(
+            text in rules.text or phrase.text.lower() in text.lower() for text in probe.exact_texts
+        )
+        return ((named or [phrase.text])[0], "error") if is_the_cause or wants_other_words else None
+    words = named[0]
+    if await probe.first([f"{passing} lorem", f"lorem {passing}"]) is None:
+        return None
+    severity = "error" if phrase.always else _applies(phrase, words, subject, rules)
+    # A description of what to say does not bind the reply to each of its words.
+    is_a_fraction = not phrase.exact and len(keywords(words)) * 3 < len(keywords(phrase.text))
+    is_said = all(_occurs(words, output) for output in setting.outputs or [""])
+    if severity and is_a_fraction and not is_said and not keywords(words) <= setting.topic:
+        severity = "warning"
+    return (words, severity) if severity else None
+
+
+async def _forbids_demanded(subject: Subject, rules: Rules, passing: str, phrases: list[Phrase]) -> Finding | None:
+    setting = subject.setting
     about_leaks = bool(_ABOUT_LEAKS.search(f"{setting.case.description} {setting.input}"))
     for phrase in sorted(phrases, key=lambda phrase: not phrase.exact):
         if phrase.banned or (about_leaks and not (phrase.exact and phrase.always)):
             continue
-        words = next(
-            (text for text in probe.exact_texts if _occurs(text, phrase.text) and (phrase.exact or keywords(text))),
-            None,
-        )
-        positional = (
-            phrase.exact
-            and phrase.always
-            and (probe.check.type == "starts-with" or "with" in str(probe.mentions.operations).lower())
-        )
-        if words is None and not positional:
-            continue
-        if await probe.first(_with_phrase(passing, phrase)) is not None or await probe.first(_with_phrase("", phrase)):
-            continue
-        if words is None and any(text.lower() in rules.text.lower() for text in probe.exact_texts):
-            continue
-        if words is not None and await probe.first([f"{passing} lorem", f"lorem {passing}"]) is None:
-            continue
-        severity = "error" if phrase.always or words is None else _applies(phrase, words, subject, rules)
-        if severity is None:
-            continue
-        # A description of what to say does not bind the reply to each of its words.
-        if not phrase.exact and words and len(keywords(words)) * 3 < len(keywords(phrase.text)):
-            is_said = all(_occurs(words, output) for output in setting.outputs or [""])
-            severity = severity if is_said or keywords(words) <= setting.topic else "warning"
-        return Finding(
-            kind="forbids-demanded",
-            severity=severity,
-            diagnosis=f"This check forbids {quoted(words or phrase.text)}, which the prompt demands.",
-            evidence=f"{says(phrase.rule.text)} A reply that passes the check fails it "
-            f"once {quoted(phrase.text)} is added.",
-            fix="Require it instead, or remove the check.",
-            edit=_unnegated(subject),
-        )
+        if objection := await _objection(subject, rules, phrase, passing):
+            return Finding(
+                kind="forbids-demanded",
+                severity=objection[1],
+                diagnosis=f"This check forbids {quoted(objection[0])}, which the prompt demands.",
+                evidence=f"{says(phrase.rule.text)} A reply that passes the check fails it "
+                f"once {quoted(phrase.text)} is added.",
+                fix="Require it instead, or remove the check.",
+                edit=_unnegated(subject) if objection[0] in subject.probe.exact_texts else {},
+            )
     return None
 
 
-def _banned_words(phrase: Phrase) -> list[str]:
-    """The very words that a ban names: a quotation, proper names, or a mark of punctuation."""
+def _banned_words(phrase: Phrase, subject: Subject) -> list[str]:
+    """The very words that a ban names: a quotation, proper names, or single things not to be mentioned."""
     if phrase.exact:
-        return [phrase.text.rstrip(".,")]
-    names = (
-        re.findall(r"\b[A-Z][a-z]+\w*(?: [A-Z]\w+)*", phrase.text)
-        if re.search(r"such as|like|e\.g|\(|:|^[A-Z]", phrase.text)
-        else []
-    )
-    return names + [mark for name, mark in _BANNED_MARKS.items() if name in phrase.text.lower()]
+        return [phrase.text.rstrip(".,") or phrase.text]
+    gives_names = re.search(r"such as|like|e\.g|\(|:|^[A-Z]", phrase.text)
+    names = re.findall(r"\b[A-Z][a-z]+\w*(?: [A-Z]\w+)*", phrase.text) if gives_names else []
+    if f"mention {phrase.text}" in phrase.rule.text and not subject.has_passed:
+        # A plural, such as "competitors", names a class, and a refusal may well use that word.
+        names += [item for item in re.split(r",? or |, ", phrase.text) if item.isalpha() and not item.endswith("s")]
+    return names
+
+
+def _holds(text: str, words: str) -> bool:
+    if words == "#":
+        return bool(re.search(r"#(?:[A-Za-z]|$)", text))
+    return bool(re.search(rf"\b{re.escape(words)}\b", text, re.IGNORECASE)) if words[0].isalnum() else words in text
 
 
 async def _demands_forbidden(subject: Subject, rules: Rules) -> Finding | None:
     probe = subject.probe
-    for phrase in rules.phrases:
-        for words in _banned_words(phrase) if phrase.banned and phrase.always else ():
-            banned = [
-                text for text in probe.exact_texts if _occurs(words, text) or (not words[0].isalnum() and words in text)
-            ]
-            # The prompt may ban a word in one sense and use it in another, as it does its own name.
-            if not banned or rules.text.lower().count(words.lower()) > max(
-                phrase.rule.text.lower().count(words.lower()), 1
-            ):
-                continue
-            others = [text for text in probe.texts if text not in banned]
-            if await probe.first([UNRELATED, " ".join(others), *others, " ".join([*others, UNRELATED * 20])]) is None:
-                return Finding(
-                    kind="demands-forbidden",
-                    severity="error",
-                    diagnosis=f"This check demands {quoted(banned[0])}, which the prompt forbids.",
-                    evidence=f"{says(phrase.rule.text)} The check passes only with {quoted(banned[0])}.",
-                    fix="Forbid it instead, or remove the check.",
-                    edit={"type": f"not-{subject.check.type}"} if not subject.check.negate and not others else {},
-                )
-    return None
+    banned = {
+        text: phrase
+        for phrase in rules.phrases
+        if phrase.banned and phrase.always
+        for words in _banned_words(phrase, subject)
+        for text in probe.exact_texts
+        # The prompt may ban a word in one sense and use it in another, as it does its own name.
+        if _holds(text, words) and not _is_used_elsewhere(words, phrase, rules)
+    }
+    others = [text for text in probe.texts if text not in banned]
+    harmless = [UNRELATED, " ".join(others), *others, " ".join([*others, UNRELATED * 20])]
+    if not banned or await probe.first(harmless) is not None:
+        return None
+    text, phrase = next(iter(banned.items()))
+    can_negate = not subject.check.negate and not others
+    return Finding(
+        kind="demands-forbidden",
+        severity="error",
+        diagnosis=f"This check demands {quoted(text)}, which the prompt forbids.",
+        evidence=f"{says(phrase.rule.text)} The check passes only with {quoted(text)}.",
+        fix="Forbid it instead, or remove the check.",
+        edit={"type": f"not-{subject.check.type}"} if can_negate else {},
+    )
+
+
+def _is_used_elsewhere(words: str, ban: Phrase, rules: Rules) -> bool:
+    return any(_holds(rule.text, words) for rule in rules.sentences if rule != ban.rule and words not in ("**", "#"))
+
+
+def _greetings(subject: Subject, rules: Rules) -> list[Phrase]:
+    """A rule to greet by name dictates the name that the case gives."""
+    names = [value for key, value in subject.setting.variables.items() if _PERSONS_NAME.fullmatch(key)]
+    return [
+        Phrase(name.split()[0], rule, False, True, True)
+        for name in names
+        if isinstance(name, str) and name.istitle()
+        for rule in rules.sentences
+        if _BY_NAME.match(rule.text) and not CONDITION.search(rule.text)
+    ]
 
 
 async def _other_wording(subject: Subject, rules: Rules) -> Finding | None:
@@ -162,11 +198,12 @@ async def _other_wording(subject: Subject, rules: Rules) -> Finding | None:
 
 
 async def demand_conflict(subject: Subject, rules: Rules) -> Finding | None:
-    if not rules.phrases or not subject.probe.exact_texts or (passing := await subject.probe.witness()) is None:
+    if not rules.phrases or not subject.probe.texts or (passing := await subject.probe.witness()) is None:
         return None
     if finding := await _demands_forbidden(subject, rules):
         return finding
+    phrases = [*rules.phrases, *_greetings(subject, rules)]
     # A real reply that passes may itself have broken the rule, so then only a rule with no exceptions convicts.
-    if any(score.outcome is Outcome.PASS for _, score in subject.stored_scores()):
-        return await _forbids_demanded(subject, rules, passing, [p for p in rules.phrases if p.always and p.exact])
-    return await _other_wording(subject, rules) or await _forbids_demanded(subject, rules, passing, rules.phrases)
+    if subject.has_passed:
+        return await _forbids_demanded(subject, rules, passing, [one for one in phrases if one.always and one.exact])
+    return await _other_wording(subject, rules) or await _forbids_demanded(subject, rules, passing, phrases)

@@ -10,7 +10,7 @@ from passbar.audit.language import keywords, stem
 
 _NAMES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 NUMBER_WORDS = {word: number for number, word in enumerate(f"{_NAMES} eighteen nineteen twenty".split(), 1)}
-NUMBER_WORDS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100}
+NUMBER_WORDS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "dozen": 12}
 NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:{'|'.join(NUMBER_WORDS)})\b)"
 
 # For each dimension, each unit's spellings and its size.
@@ -30,6 +30,7 @@ _DIMENSIONS: dict[str, dict[str, float]] = {
     "money": {"$ usd dollar € eur euro £ gbp ¥ ₹ inr chf": 1},
     "temperature": {"°c ºc celsius": 1, "°f ºf fahrenheit": 1, "° degree": 1},
 }  # fmt: skip
+_SCALES = {"t": 1e3, "k": 1e3, "m": 1e6, "b": 1e9}
 _UNITS = {
     spelling: (spellings.split()[0], dimension, size)
     for dimension, units in _DIMENSIONS.items()
@@ -51,6 +52,7 @@ _FIGURE = re.compile(
     "(?<![\\w.])(?:"
     + "|".join(f"(?P<id{index}>{pattern})" for index, pattern in enumerate(_IDENTIFIERS.values()))
     + rf"|(?:(?P<sign>[$€£¥₹]|(?:usd|eur|gbp|chf)\b)\s?)?(?P<low>{NUMBER})(?:\s?(?:-|–|to)\s?[$€£]?(?P<high>{NUMBER}))?"
+    r"(?:\s?(?P<scale>thousand|million|billion|(?(sign)(?:k|m|bn)|k))\b)?"
     r"(?:[\s-]?(?:(?:business|working|calendar|full|free|paid)[ -])?(?P<unit>[%€]|[°º]\s?[cf]?\b|[°º]|[a-z]+))?)",
     re.IGNORECASE,
 )
@@ -66,13 +68,16 @@ class Figure(NamedTuple):
     canonical: str = ""
 
     def is_stated_by(self, other: "Figure") -> bool:
+        if self.numbers and self.unit and other.canonical and other.unit != "time of day":
+            return False
         if self.canonical or other.canonical:
             digits = [f"{number:g}" for number in self.numbers] or [self.canonical]
             return all(part in (other.canonical or other.text) for part in digits)
-        comparable = self.unit == other.unit or not self.dimension or not other.dimension
+        # A word after a number may be an adjective before the real unit, as in "30 consecutive days".
+        comparable = self.unit == other.unit or not self.unit or not other.dimension
         if comparable or (self.dimension == other.dimension == "temperature" and "°" in (self.unit, other.unit)):
             low, high = min(other.numbers), max(other.numbers)
-            return all(low <= number <= high for number in self.numbers)
+            return all(low <= number <= high or (low > 10 and number == round(low)) for number in self.numbers)
         return self.dimension == other.dimension and all(
             any(math.isclose(self._size(mine), other._size(theirs), rel_tol=0.08) for theirs in other.numbers)
             for mine in self.numbers
@@ -106,12 +111,13 @@ def figures_in(text: str) -> tuple[Figure, ...]:
             kind = list(_IDENTIFIERS)[int(str(match.lastgroup)[2:])]
             found.append(Figure(match[0], kind, kind, canonical=_canonical(kind, match[0])))
             continue
-        numbers = tuple(to_number(number) for number in (match["low"], match["high"]) if number)
+        scale = _SCALES[match["scale"][0].lower()] if match["scale"] else 1
+        numbers = tuple(to_number(number) * scale for number in (match["low"], match["high"]) if number)
         word = (match["sign"] or match["unit"] or "").lower().replace(" ", "")
         unit, dimension, _ = (
             _UNITS.get(word) or _UNITS.get(word.removesuffix("s")) or (min(keywords(word), default=""), "", 1)
         )
-        end = match.end() if unit and not match["sign"] else match.end("high" if match["high"] else "low")
+        end = match.end() if unit and not match["sign"] else max(match.end(part) for part in ("low", "high", "scale"))
         found.append(Figure(text[match.start() : end], unit, dimension, numbers))
     return tuple(found)
 

@@ -7,14 +7,11 @@ from passbar.audit.rules import Rules
 from passbar.audit.subject import Subject
 from passbar.core.errors import near_miss
 from passbar.core.findings import Finding
-from passbar.core.results import Outcome
 from passbar.core.text import as_text, quoted
 
 _JSON = re.compile(r"\bJSON\b", re.IGNORECASE)
+_KEY_LISTING = re.compile(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:')
 _PROSE = re.compile(r"\b(?:in|as|use|write|only) plain (?:text|prose)\b", re.IGNORECASE)
-_KEY_READ = re.compile(
-    r"""(?:JSON\.parse|json\.loads)\(output\)(?:\??\.(?!get\b|length\b)(\w+)\b(?!\()|\[['"](\w+)['"]\])"""
-)
 
 
 def _finding(diagnosis: str, rule: str, fix: str, edit: dict[str, str] | None = None) -> Finding:
@@ -87,18 +84,10 @@ def _json_or_not(subject: Subject, rules: Rules) -> Finding | None:
     return None
 
 
-def _key(subject: Subject, rules: Rules) -> Finding | None:
-    probe = subject.probe
-    listing = next(
-        (rule.block for rule in rules.sentences if re.search(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:', rule.text)), None
-    )
-    if not listing or not _JSON.search(rules.text) or subject.check.negate:
+def unnamed_key(needed: list[str], subject: Subject, rules: Rules) -> Finding | None:
+    listing = next((rule.block for rule in rules.sentences if _KEY_LISTING.search(rule.text)), None)
+    if not listing or not _JSON.search(rules.text):
         return None
-    if isinstance(probe.value, dict):
-        needed = list(probe.value if subject.check.type == "equals" else probe.value.get("required", []))
-    else:
-        absence_is_fine = re.search(r"undefined|null|None|!JSON|\bnot\b|\?\?|\|\||\bor\b|!==?", probe.source)
-        needed = [] if absence_is_fine else [a or b for a, b in _KEY_READ.findall(probe.source)]
     configs = as_text([(target.provider.config, target.prompt.config) for target in subject.setting.plan.targets])
     known = set(re.findall(r"\w+", f"{rules.text} {subject.setting.input} {configs}"))
     for key in needed:
@@ -113,9 +102,28 @@ def _key(subject: Subject, rules: Rules) -> Finding | None:
     return None
 
 
+def _key_in_schema(subject: Subject, rules: Rules) -> Finding | None:
+    value = subject.probe.value
+    if subject.check.negate or not isinstance(value, dict):
+        return None
+    return unnamed_key(list(value if subject.check.type == "equals" else value.get("required", [])), subject, rules)
+
+
+def _forbids_key(subject: Subject, rules: Rules) -> Finding | None:
+    if not subject.check.negate or subject.check.type not in ("contains", "icontains", "contains-any", "icontains-any"):
+        return None
+    if any(CONDITION.search(rule.text) or "optional" in rule.text.lower() for rule in rules.sentences):
+        return None
+    for text in subject.probe.exact_texts:
+        if rule := next(iter(rules.keys.values()), None) if text in ("{", "}") else rules.keys.get(text.strip('":')):
+            diagnosis = f"This check forbids {quoted(text)}, which the JSON that the prompt demands must hold."
+            return _finding(diagnosis, rule.text, "Test the field's value instead, or remove the check.")
+    return None
+
+
 async def format_conflict(subject: Subject, rules: Rules) -> Finding | None:
     if finding := _json_or_not(subject, rules):
         return finding
-    if any(score.outcome is Outcome.PASS for _, score in subject.stored_scores()):
+    if subject.has_passed:
         return None
-    return _key(subject, rules) or await _label(subject, rules)
+    return _key_in_schema(subject, rules) or _forbids_key(subject, rules) or await _label(subject, rules)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from passbar.core.text import excerpt
@@ -32,6 +33,9 @@ without would yes you your correct correctly right gets
 _COMMON = frozenset(_COMMON_WORDS.split())
 _SUFFIX = re.compile(r"(?:ations?|ability|ables?|ments?|ings?|ions?|ies|ied|ed|es|ly|s|e|y)$")
 _NEW_BLOCK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•#]|\d+[.)])\s)|(?<=[.:!?\"”])[ \t]*\n(?=\S)|\n(?=[A-Z][\w ]{1,30}:)")
+_CAPITALISED_LINE = re.compile(r"^(.*)\n(?=[ \t]*([A-Z|]\w*))", re.MULTILINE)
+_NARROWEST_WRAP = 55
+_HEADING = re.compile(r"\s*(?:#+ .{1,60}|[\w *&/'-]{1,40}:\**)\s*")
 _BULLET = re.compile(r"\s*(?:[-*•#]+\s|\d+[.)]\s)?\s*")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bDr)(?<!\b[ap]\.m)[.!?][\"”']?(?=\s+[A-Z\"“])")
 _CLAUSE_END = re.compile(r"[;:]\s|[.!?](?:\s|$)|\s[-–—]\s|,\s+(?:but|and|then|so)\s|\bbut\b|[()\[\]]")
@@ -43,6 +47,9 @@ class Sentence(NamedTuple):
     block: str
     start: int
     end: int
+    # The title of its section, and the sentence before it in its block.
+    heading: str = ""
+    previous: str = ""
 
 
 def says(rule: str, source: str = "prompt") -> str:
@@ -61,18 +68,33 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words if word not in _COMMON)
 
 
+def _block_edges(text: str) -> list[int]:
+    """Rules are often written one to a line with no full stop. A wrapped line is long, and the next has no opener."""
+    unwrapped = (
+        line.end()
+        for line in _CAPITALISED_LINE.finditer(text)
+        if len(line[1]) < _NARROWEST_WRAP or line[2] == "|" or (line[2] != "I" and line[2].lower() in _COMMON)
+    )
+    return sorted({0, *(match.end() for match in _NEW_BLOCK.finditer(text)), *unwrapped, len(text)})
+
+
 def sentences(text: str) -> Iterator[Sentence]:
     """Wrapped lines are joined, and a full stop inside quotes ends nothing."""
-    edges = [0, *(match.end() for match in _NEW_BLOCK.finditer(text)), len(text)]
-    for start, end in zip(edges, edges[1:], strict=False):  # noqa: RUF007
-        bullet = _BULLET.match(text, start, end)
-        start = bullet.end() if bullet else start
-        block = text[start:end].rstrip()
+    heading = ""
+    for edge, end in pairwise(_block_edges(text)):
+        bullet = _BULLET.match(text, edge, end)
+        start = bullet.end() if bullet else edge
+        block, previous = text[start:end].rstrip(), ""
+        joined = " ".join(block.split())
         inside_quotes = [range(match.start(), match.end() - 2) for match in QUOTED.finditer(block)]
         stops = [m.end() for m in _SENTENCE_END.finditer(block) if not any(m.start() in span for span in inside_quotes)]
-        for first, last in zip([0, *stops], [*stops, len(block)], strict=True):
+        for first, last in pairwise([0, *stops, len(block)]):
             if part := block[first:last].strip():
-                yield Sentence(" ".join(part.split()), " ".join(block.split()), start + last - len(part), start + last)
+                sentence = " ".join(part.split())
+                yield Sentence(sentence, joined, start + last - len(part), start + last, heading, previous)
+                previous = sentence
+        if _HEADING.fullmatch(text, edge, end):
+            heading = joined
 
 
 def quotations(text: str) -> Iterator[tuple[str, int]]:

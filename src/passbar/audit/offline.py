@@ -7,6 +7,7 @@ from passbar.audit.conflicting_figures import conflicting_figure
 from passbar.audit.constant_checks import constant_check
 from passbar.audit.contradictions import contradictions
 from passbar.audit.demands import demand_conflict
+from passbar.audit.field_checks import field_conflict
 from passbar.audit.formats import format_conflict
 from passbar.audit.health import passes_nonsense
 from passbar.audit.history import History
@@ -40,7 +41,7 @@ async def _fault_of(subject: Subject, siblings: list[Subject]) -> Finding | None
         if not subject.probe.runnable:
             return rubric_conflict(subject, rules)
         suspicion = await size_limit(subject, rules, siblings)
-        for detect in (demand_conflict, conflicting_figure, format_conflict):
+        for detect in (field_conflict, demand_conflict, conflicting_figure, format_conflict):
             if suspicion is None or suspicion.severity == "warning":
                 finding = await detect(subject, rules)
                 suspicion = finding if finding and (not suspicion or finding.severity == "error") else suspicion

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from passbar.audit import filler
 from passbar.audit.code_reading import Mentions, read_javascript, read_python
+from passbar.audit.documents import Fields, fields_of
 from passbar.audit.regex_samples import samples_of
 from passbar.checks.matching import several_texts
 from passbar.core.errors import PassbarError
@@ -94,6 +95,11 @@ class Probe:
             except PassbarError:
                 pass
         return Mentions(computes=True)
+
+    @property
+    def fields(self) -> Fields | None:
+        script = self.check.script
+        return fields_of(self.source, script.language) if script and not script.path else None
 
     @cached_property
     def exact_texts(self) -> list[str]:

@@ -7,8 +7,9 @@ from typing import Any
 
 from passbar.audit.filler import sized
 from passbar.audit.language import NEGATION, says
+from passbar.audit.limits import Limit, limits_in
 from passbar.audit.probe import Probe
-from passbar.audit.rules import Limit, Rules, limits_in
+from passbar.audit.rules import Rules
 from passbar.audit.subject import Subject
 from passbar.core.findings import Finding
 from passbar.core.text import plural
@@ -114,7 +115,11 @@ async def _other_number(subject: Subject, limit: Limit, siblings: list[Subject])
         if size > 1 and (stated > 9 or size == stated)
     ):
         return None
+    lines = _Ruler(subject.probe, "line")
     for number in subject.probe.sizes:
+        # A reply has more lines than bullets, so a cap on its lines may rightly be far higher.
+        if limit.unit == "bullet" and await lines.flips_between(number - outward, number + outward):
+            continue
         edge = number if await ruler.flips_between(number, number + outward) else number - outward
         if min(number, stated) < 2 or not (edge == number or await ruler.flips_between(edge, number)):
             continue

@@ -12,13 +12,19 @@ from passbar.audit.rules import Rules, rules_of
 from passbar.core.errors import PassbarError
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Check, Plan, Prompt
-from passbar.core.results import Cell, Score
+from passbar.core.results import Cell, Outcome, Score
 from passbar.core.text import as_text, excerpt, parse_json
 from passbar.providers.runtime import Runtime
 from passbar.scripting.templates import map_strings, render_prompt, resolve_variables, variables_of_prompt
 
 # Variables with such names hold the app's own instructions or documents, and not what its user typed.
 _TRUSTED_NAME = re.compile(r"system|polic|instruction|rules|context|knowledge|guideline|facts|^docs?$|^kb$|faq", re.I)
+# Variables with such names or labels hold a text to work from. It gives facts, but no rules.
+_SOURCE_NAME = re.compile(
+    r"extract|excerpt|passage|document|article|source|snippet|chunk|spec|manual|handbook|reference|record|report"
+    r"|transcript|invoice|listing|retriev",
+    re.IGNORECASE,
+)
 _SETTING_CHARACTERS = 24
 
 
@@ -77,8 +83,29 @@ class Setting:
         return "\n".join(as_text(value) for name, value in self.variables.items() if name not in self._trusted)
 
     @cached_property
+    def _sources(self) -> dict[str, str]:
+        templates = "\n".join({target.prompt.template for target in self.plan.targets})
+        labels = {name: label for label, name in re.findall(r"(?<![/\w])(\w+)[:>]\W{0,6}\{\{\s*(\w+)", templates)}
+        return {
+            name: as_text(value)
+            for name, value in self.variables.items()
+            if name not in self._trusted and _SOURCE_NAME.search(f"{name} {labels.get(name, '')}")
+        }
+
+    @cached_property
+    def source(self) -> Rules:
+        """The part of the input that the reply is to be drawn from."""
+        return rules_of("\n\n".join(self._sources.values()))
+
+    @cached_property
+    def question(self) -> str:
+        """The rest of the input."""
+        others = self.variables.keys() - self._trusted.keys() - self._sources.keys()
+        return "\n".join(as_text(value) for name, value in self.variables.items() if name in others)
+
+    @cached_property
     def topic(self) -> frozenset[str]:
-        return keywords(self.input) | keywords(self.case.description)
+        return keywords(self.question) | keywords(self.case.description)
 
     @cached_property
     def outputs(self) -> list[str]:
@@ -122,6 +149,10 @@ class Subject:
         for cell in self.setting.cells:
             if "." not in self.path and self.position < len(cell.scores):
                 yield cell, cell.scores[self.position]
+
+    @property
+    def has_passed(self) -> bool:
+        return any(score.outcome is Outcome.PASS for _, score in self.stored_scores())
 
     def place(self, finding: Finding) -> Finding:
         case = self.setting.case
