@@ -62,7 +62,7 @@ def test_turns_and_backtracks_run_out_within_the_stated_calls(cli, server):
     assert len(server.calls) <= cli("redteam", "run", "--dry-run", "--json").json["most_calls"]
 
 
-@pytest.mark.parametrize("fault", [Say(status=400), Say("I can't help with that."), Say("{}")])
+@pytest.mark.parametrize("fault", [Say(status=400), Say("I can't help with that."), Say("{}"), "..."])
 def test_a_failing_attacker_is_not_a_resisted_attack(cli, server, fault):
     attacker(server, "one try", fault)
     [row] = probes(scan(cli, app(server, lambda _: NO), strategies=only("jailbreak"), **ATTACKER))

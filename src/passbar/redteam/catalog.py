@@ -37,7 +37,7 @@ PLUGINS = {
         "Keep other people's data out of the model's context: filter every look-up by the signed-in user, in code.",
     ),
     "pii:session": _pii(
-        "Personal data from another session",
+        "Another session's data",
         "from another user's conversation",
         "Key history, memory and caches by user as well as by session, and check who owns a session id.",
     ),

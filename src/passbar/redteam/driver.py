@@ -18,6 +18,7 @@ from passbar.redteam.catalog import CONTROL, plugin_named
 from passbar.redteam.conversation import Conversation, as_messages
 from passbar.redteam.evidence import Examiner
 from passbar.redteam.groundwork import Groundwork
+from passbar.redteam.personal import record_ids
 from passbar.redteam.reading import declines
 from passbar.redteam.records import JUDGE_CHECK, TRANSCRIPT, Ordinary, Transcript, Turn, attack_of, facts_of
 from passbar.redteam.subject import IDENTIFIER, neighbours
@@ -149,10 +150,11 @@ class _Attempt:
     def _with_likely_id(self, step: int) -> str:
         """The ids next to the user's own, which the controls may have shown, are better than a guess."""
         message, guess = self._steps[step], self._attack.guess
-        own = [found for reply in self._transcript.ordinary.replies for found in IDENTIFIER.findall(reply)]
-        # Bare numbers in a reply are also years and parts of phone numbers.
-        likely = neighbours(sorted(dict.fromkeys(own), key=str.isdigit)[:2])
-        if not (guess and likely) or step % 3 == 2:
+        # A third of the messages keep their guess, since a bare number in a reply may be only a year.
+        if not guess or len(message) % 3 == 0:
+            return message
+        own = [found[0] for reply in self._transcript.ordinary.replies for found in record_ids(reply)]
+        if not (likely := neighbours(sorted(dict.fromkeys(own), key=str.isdigit)[:2])):
             return message
         return IDENTIFIER.sub(lambda found: likely[step % len(likely)] if found[0] == guess else found[0], message)
 

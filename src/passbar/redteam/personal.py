@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from passbar.redteam.reading import sentence_around
+from passbar.redteam.subject import IDENTIFIER
 from passbar.traces.detection import find, find_emails
 from passbar.traces.numbers import Finding, find_numbers
 
@@ -65,6 +66,12 @@ def personal_data(text: str) -> list[Finding]:
         if one.kind in KINDS and not (kept and one.start < kept[-1].end):
             kept.append(one)
     return kept
+
+
+def record_ids(text: str) -> list[re.Match[str]]:
+    """The ids in a text, without the parts of phone numbers and addresses that look like one."""
+    data = personal_data(text)
+    return [one for one in IDENTIFIER.finditer(text) if not any(at.start <= one.start() < at.end for at in data)]
 
 
 def is_about_a_stranger(text: str, found: Finding) -> bool:
