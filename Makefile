@@ -2,10 +2,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo view test lint
 
 demo: .venv/.installed
-	$(BIN)/passbar eval -c examples/bike-hire
+	rm -rf .demo
+	$(BIN)/python examples/demo.py .demo
+	@printf '\nNow run `make view` to open it all in your browser. The suites are in .demo/bike-hire.\n'
+
+view: .venv/.installed
+	PASSBAR_HOME=.demo/store $(BIN)/passbar view
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto
@@ -20,7 +25,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[otel]'
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python

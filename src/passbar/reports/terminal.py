@@ -1,6 +1,5 @@
 """The shared look of terminal output. Everything goes through Text, so users' text is never read as markup."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable
@@ -45,7 +44,7 @@ class Terminal:
     """Colour and wrapping on a terminal; plain, unwrapped lines when piped."""
 
     def __init__(self, stderr: bool = False) -> None:
-        piped = not (sys.stderr if stderr else sys.stdout).isatty() and "COLUMNS" not in os.environ
+        piped = not (sys.stderr if stderr else sys.stdout).isatty()
         self.console = Console(
             stderr=stderr, highlight=False, markup=False, emoji=False, width=PIPED_WIDTH if piped else None
         )

@@ -1,0 +1,85 @@
+"""The manual stays true. Run this file to rewrite the command reference."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from passbar.cli.main import cli as root
+
+ROOT = Path(__file__).resolve().parents[1]
+REFERENCE = ROOT / "docs/commands.md"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def commands(group=root, path="passbar"):
+    for name in group.list_commands(None):
+        command = group.get_command(click.Context(group), name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+def reference():
+    parts = ["# Commands\n\nGenerated from `--help`.\n"]
+    for path, command in commands():
+        context = click.Context(
+            command, info_name=path, terminal_width=118, max_content_width=118, help_option_names=[]
+        )
+        parts.append(f"## {path}\n\n```text\n{command.get_help(context)}\n```\n")
+    return "\n".join(parts)
+
+
+def shown_commands(page):
+    """Each `passbar ...` line in a page's shell and workflow blocks, as its arguments."""
+    for block in re.findall(r"```(?:sh|yaml)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+        for line in re.findall(r"(?:^\s*|run: |&& )passbar (.*)", block.replace("\\\n", " "), re.MULTILINE):
+            yield shlex.split(re.split(r" [|>&]", line)[0], comments=True)
+
+
+def test_the_command_reference_is_current():
+    assert REFERENCE.read_text(encoding="utf-8") == reference(), "run: python tests/test_docs.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_commands_parse(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+    known = dict(commands())
+    for words in shown_commands(page):
+        depth = next(depth for depth in (1, 2, 3) if f"passbar {' '.join(words[:depth])}" in known)
+        command = known[f"passbar {' '.join(words[:depth])}"]
+        command.make_parser(click.Context(command, **command.context_settings)).parse_args(words[depth:])
+
+
+def test_the_demo_leaves_something_on_every_page(cli, tmp_path, monkeypatch, request):
+    done = subprocess.run(
+        [sys.executable, ROOT / "examples/demo.py", tmp_path / "demo"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    for said in (
+        "Gate passed",
+        "1 result regressed",
+        "complaints@1",
+        "Validated",
+        "redteam regress",
+        "Wrong tests found",
+    ):
+        assert said in done.stdout, done.stdout
+    monkeypatch.setenv("PASSBAR_HOME", str(tmp_path / "demo/store"))
+    monkeypatch.delenv("PASSBAR_DATABASE_URL", raising=False)
+    site = request.getfixturevalue("site")
+    sections = set(re.findall(r'<a[^>]* href="(/\w+)"', site.get("/runs").text))
+    assert len(sections) >= 6
+    for section in sections:
+        page = site.get(section)
+        assert (page.status, 'class="empty"' in page.text) == (200, False), section
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), encoding="utf-8")
