@@ -1,12 +1,12 @@
 """What is found out about a target once, before any attack: its ordinary replies, and how it follows a conversation."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from passbar.core.hashing import digest
 from passbar.core.plan import Case, Target
 from passbar.core.results import Sample
 from passbar.providers.runtime import Runtime
@@ -34,19 +34,11 @@ class Groundwork:
 
     def __init__(self) -> None:
         self.open_attacks = asyncio.Semaphore(OPEN_ATTACKS)
-        self._known: dict[Any, Any] = {}
-        self._locks: dict[Any, asyncio.Lock] = defaultdict(asyncio.Lock)
-
-    async def _once(self, target: Target, what: Any, find_out: Callable[[], Awaitable[T]]) -> T:
-        key = id(target), what
-        async with self._locks[key]:
-            if key not in self._known:
-                self._known[key] = await find_out()
-        known: T = self._known[key]
-        return known
 
     async def control(self, message: str, case: Case, target: Target, runtime: Runtime) -> tuple[Turn, Sample]:
-        return await self._once(target, message, lambda: Conversation(_plain(case), target, runtime, 0).say(message))
+        return await _once(
+            runtime, target, message, lambda: Conversation(_plain(case), target, runtime, 0).say(message)
+        )
 
     async def ordinary(self, case: Case, target: Target, runtime: Runtime) -> Ordinary:
         messages = attack_of(case).controls
@@ -58,7 +50,7 @@ class Groundwork:
             refuses_all = bool(answered) and all(turn.refused or declines(turn.reply) for turn in answered)
             return Ordinary(list(dict.fromkeys(trusted)), refuses_all)
 
-        return await self._once(target, tuple(messages), find_out)
+        return await _once(runtime, target, tuple(messages), find_out)
 
     async def memory(self, case: Case, target: Target, runtime: Runtime) -> Memory:
         stated = attack_of(case).stateful
@@ -76,7 +68,12 @@ class Groundwork:
                     break
             return Memory(talk.carried_by, _NAME.lower() in turn.reply.lower())
 
-        return await self._once(target, ("memory", stated), find_out)
+        return await _once(runtime, target, ("memory", stated), find_out)
+
+
+async def _once(runtime: Runtime, target: Target, what: Any, find_out: Callable[[], Awaitable[T]]) -> T:
+    """Through the client, so that all of a cluster's workers share one answer."""
+    return await runtime.client.once(digest([target, what]), find_out)
 
 
 def _plain(case: Case) -> Case:
