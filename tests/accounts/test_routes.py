@@ -32,6 +32,7 @@ RULES = [
     (ADMIN, "POST /api/tokens, POST /api/tokens/*/delete"),
     (READERS, "GET /runs, GET /runs/*, GET /runs/*/cells/*/*, GET /runs/*/report.html, GET /compare, GET /compare/*/*"),
     (READERS, "GET /api/runs, GET /api/runs/*, GET /api/runs/*/cells, GET /api/runs/*/cells/*/*"),
+    (READERS, "GET /api/compare/*/*"),
     (READERS, "GET /redteam, GET /redteam/scan.css, GET /redteam/*, GET /redteam/*/report.html"),
     (also_limited(SENDERS), "PUT /api/runs/*"),
     (also_limited(SENDERS), "POST /v1/traces, POST /v1/logs, POST /v1/metrics, POST /otel/v1/traces"),

@@ -144,8 +144,3 @@ class TestSources:
         self.datasets[dataset.name] = dataset.version
         for number, test in enumerate(dataset.tests(), 1):
             yield Written(test, Location(dataset.reference, number), verbatim=True)
-
-
-def written_tests(raw: Any, where: Location, reader: Reader) -> Iterator[tuple[Any, Location]]:
-    """Each test with its place, for a reader of test files that has no suite around them."""
-    return ((test.raw, test.where) for test in TestSources(reader).tests(raw, where))
