@@ -177,3 +177,12 @@ def test_a_check_that_disagrees_with_a_label(cli):
         [subject] = keep_subjects(store, [(cell.sample, f"run:{run}") for cell in read_cells(store, run)])
         set_labels(store, [Change(subject, "overall", "pass", "tester")])
     assert kinds(cli("audit", "--json")) == [(0, 0, "disagrees-with-label", "warning")]
+
+
+def test_fixing_an_anchored_check_corrects_the_tests_that_share_it(cli):
+    shared = {"type": "javascript", "value": "output.split(' ').length > 40"}
+    tests = [{"vars": {"q": q}, "assert": [shared]} for q in "ab"]
+    path = cli.suite(prompts=["At most 40 words. {{q}}"], tests=tests)
+    assert "*id001" in path.read_text()
+    assert cli("audit").code == 100
+    assert cli("audit", "--fix").code == 0

@@ -77,7 +77,7 @@ def test_cannot_fail(cli, wrong):
     [
         js("output.length < 0"),
         js("output.includes('a b') && !output.includes('a')"),
-        js("output.length > 5", threshold=8),
+        js("output.includes('x') ? 1 : 0", threshold=8),
         js("outptu.includes('x')"),
         py("'Yes' in output.lower()"),
         check("regex", r"\\d+ days"),
@@ -197,6 +197,8 @@ def test_conflict_with_the_prompt(cli, question, wrong, kind):
         ("Hello", check("not-equals", "")),
         ("Hello", py("not any(word in output.lower() for word in ['damn', 'hell'])")),
         ("Hello", py("output.isascii()")),
+        ("Hello", js("(output.match(/room/g) || []).length", threshold=5)),
+        ("Hello", js("JSON.parse(output).rooms * 2", threshold=50)),
     ],
     ids=lambda one: str(one["value"]) if isinstance(one, dict) else "",
 )

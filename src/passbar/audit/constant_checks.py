@@ -46,7 +46,7 @@ def _by_threshold(check: Check) -> Finding | None:
     if limit is None:
         return None
     scored = bool(_SCORED.match(check.type))
-    if limit > 1 and (scored or check.type in ("llm-rubric", *SCRIPT_TYPES)) and ":" not in check.type:
+    if limit > 1 and (scored or check.type == "llm-rubric") and ":" not in check.type:
         edit = {"threshold": limit / (10 if limit <= 10 else 100)} if limit <= 100 else {}
         return _constant(
             check.negate,

@@ -92,6 +92,8 @@ async def contradictions(subjects: list[Subject]) -> list[tuple[Subject, Finding
             if await first.probe.passes(reply) and await second.probe.passes(reply):
                 break
         else:
+            if first.probe.timeout or second.probe.timeout:
+                continue
             culprit, other = _blame(first, second)
             where = culprit.setting.case.place_of(other.path)
             finding = Finding(

@@ -118,7 +118,9 @@ async def field_conflict(subject: Subject, rules: Rules) -> Finding | None:
 async def constant_on_fields(subject: Subject, fields: Fields) -> bool | None:
     """The one verdict that the check gives whatever its fields hold, if that can be shown."""
     probe = subject.probe
-    if not fields.exhaustible or re.search(r"\b(?:assert|raise|throw)\b", probe.source):
+    if not fields.exhaustible or (subject.check.threshold or 0) > 1:
+        return None
+    if re.search(r"\b(?:assert|raise|throw)\b", probe.source):
         return None
     # With nothing to compare a field to, the script only tests that the reply parses.
     if not (fields.mentions.strings or fields.mentions.numbers):

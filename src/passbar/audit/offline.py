@@ -57,7 +57,7 @@ async def _case_findings(subjects: list[Subject], history: History) -> list[Find
         faults[subject.path] = finding
     found = []
     for subject in subjects:
-        fault = faults[subject.path]
+        fault = None if subject.probe.timeout else faults[subject.path]
         suspicions = (
             [] if fault and fault.severity == "error" else [*history.findings(subject), compound_rubric(subject)]
         )

@@ -52,6 +52,8 @@ class Probe:
         self._case = replace(case, checks=(replace(check, transform=None),))
         self._variables, self._runtime = variables, runtime
         self._scores: dict[str, Score] = {}
+        # Set once a probe runs out of time. Each further one could take as long, so none is run.
+        self.timeout: Score | None = None
 
     @property
     def runnable(self) -> bool:
@@ -61,7 +63,11 @@ class Probe:
     async def score(self, text: str) -> Score:
         if text in self._scores:
             return self._scores[text]
+        if self.timeout:
+            return self.timeout
         [result] = await score(Sample("", self._variables, reply=Reply(text)), self._case, self._runtime)
+        if result.outcome is Outcome.ERROR and "timed out" in result.reason:
+            self.timeout = result
         if len(text) < 2000:
             self._scores[text] = result
         return result
@@ -119,7 +125,10 @@ class Probe:
 
     @property
     def sizes(self) -> list[int]:
-        return sorted({int(number) for number in self.mentions.numbers})
+        # A script may return a count for its threshold to judge.
+        counts = {"length", "size", "len", "count", "sum", "indexOf", "find", "search"} & self.mentions.operations
+        counted = [limit] if counts and (limit := self.check.threshold or 0) > 1 else []
+        return sorted({int(number) for number in (*self.mentions.numbers, *counted)})
 
     def candidates(self) -> Iterator[str]:
         """Replies that between them try each thing that the check mentions, likeliest to tell first."""

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from passbar.audit.fixes import Patch
+from passbar.audit.fixes import Patch, patches_for
 from passbar.audit.modelled import Reading
 from passbar.audit.mutation import Mutation
 from passbar.core.findings import Finding
@@ -120,6 +120,6 @@ def print_verdict(terminal: Terminal, audit: Audit) -> None:
             if audit.untested
             else text("No test is provably wrong: ", "bold green")
         )
-    fixable = sum(bool(finding.edit) and finding.severity == "error" for finding in audit.findings)
+    fixable = sum(len(patch.fixed) for patch in patches_for(audit.findings))
     terminal.line()
     terminal.line(word, f"{', '.join(counts)}." + (f" `passbar audit --fix` can correct {fixable}." if fixable else ""))

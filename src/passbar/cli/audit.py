@@ -112,8 +112,11 @@ def audit(**options: Any) -> None:
     if not flags.as_json:
         print_audit(terminal, result, flags.everything)
     _write_drafts(result, flags.drafts, terminal)
-    if flags.fix:
-        _fix(result, flags, terminal)
+    if flags.fix and _fix(result, flags, terminal) and not (auditor or flags.mutate):
+        # One edit can correct a check that several tests share, and can uncover another fault.
+        corrected = load_suite(path, selection, callable_providers=False)
+        with Store.open() as store:
+            result = asyncio.run(run_audit(corrected, store, None, False, flags.consent))
     if flags.as_json:
         print_json(_described(result))
     else:
@@ -131,7 +134,8 @@ def _write_drafts(result: Audit, path: Path | None, terminal: Terminal) -> None:
         terminal.line(text(f"The auditor drafted {plural(len(drafts), 'case')}. {where}", "dim"))
 
 
-def _fix(result: Audit, flags: Flags, terminal: Terminal) -> None:
+def _fix(result: Audit, flags: Flags, terminal: Terminal) -> bool:
+    """Whether any file was changed."""
     patches = patches_for(result.findings)
     print_patches(terminal, patches)
     if not patches:
@@ -141,3 +145,5 @@ def _fix(result: Audit, flags: Flags, terminal: Terminal) -> None:
             patch.apply()
             result.findings = [finding for finding in result.findings if finding not in patch.fixed]
             terminal.line(text(f"Corrected {plural(len(patch.fixed), 'check')} in {patch.file}.", "green"))
+        return True
+    return False
