@@ -17,6 +17,7 @@ import pytest
 from support.command import Done, wait_until
 from support.fake_server import Say
 from support.ray_nodes import ADDRESS, SETTINGS, loopback_only, node
+from support.scanning import LEAK, NO, app, found, scan
 from support.spans import listed, load
 
 from passbar.store.cells import read_cells
@@ -127,8 +128,8 @@ def test_cells_are_those_of_a_local_run_and_share_its_cache_and_steps(ray, cli, 
         {"vars": {"t": "broken"}, "assert": [{"type": "python", "value": "missing_name"}]},
         {"vars": {"t": "alone"}, "options": {"runSerially": True, "transform": "output.toUpperCase()"}},
     ]
-    app = ray.app | {"config": ray.app["config"] | {"seconds": 0.05}}
-    providers = [app, "openai:model", "echo", "exec: ./run.sh", {"id": server.url, "config": {"body": "{{prompt}}"}}]
+    slow = ray.app | {"config": ray.app["config"] | {"seconds": 0.05}}
+    providers = [slow, "openai:model", "echo", "exec: ./run.sh", {"id": server.url, "config": {"body": "{{prompt}}"}}]
     cli.suite(providers=providers, defaultTest={"assert": checks}, tests=numbered(30) + unusual)
 
     assert ray("eval", "--repeat", "2").code == 100
@@ -151,7 +152,7 @@ def test_limits_hold_across_workers(ray, cli, server):
     server.script(Say("ok", delay=0.15))
     cli.write(
         "fetch.py",
-        f"from urllib.request import urlopen\ndef call_api(p): return {{'output': urlopen('{server.url}').read().decode()}}",
+        f"from urllib.request import urlopen\ndef call_api(p): return {{'output': urlopen('{server.url}').status}}",
     )
     cli.suite(providers=["file://fetch.py"], tests=numbered(60))
     assert (ray("eval").code, len(server.calls), server.peak_in_flight) == (0, 60, 4)
@@ -163,7 +164,7 @@ def test_limits_hold_across_workers(ray, cli, server):
 def test_a_bad_key_halts_every_worker(ray, cli, server):
     server.script(Say("bad key sk-test-openai-1", status=401))
     cli.suite(providers=["openai:model"], tests=numbered(200))
-    done = ray("eval", "-j", "2", "--json", address="ray://127.0.0.1:10001")
+    done = ray("eval", "-j", "2", "--json")
     assert (done.code, done.json["errors"]) == (100, 200)
     assert len(server.calls) <= 2
     assert b"sk-test-openai-1" not in cli.stored_bytes()
@@ -196,8 +197,8 @@ def test_a_killed_worker_loses_and_repeats_no_finished_cell(ray, cli):
 def test_a_lost_node_gives_back_its_places_under_the_cap(ray, cli, nodes):
     """The third node holds all four of the app's places when it dies, while the others wait for one."""
     cli.write("app.py", APP.replace('"held" in prompt.split()[-1]', 'os.environ["NODE_NAME"] == "third"'))
-    app = ray.app | {"config": ray.app["config"] | {"seconds": 0.1}}
-    cli.suite(providers=[app], tests=numbered(120, **{"assert": [{"type": "contains", "value": "!"}]}))
+    slow = ray.app | {"config": ray.app["config"] | {"seconds": 0.1}}
+    cli.suite(providers=[slow], tests=numbered(120, **{"assert": [{"type": "contains", "value": "!"}]}))
     with node("third", nodes) as kill:
         process = ray.start("eval", "--json")
         wait_until(lambda: sum(call[0] == "third" for call in ray.calls()) == 4)
@@ -226,7 +227,8 @@ def test_workers_get_no_secret_that_they_do_not_need_and_ray_keeps_none(ray, cli
     cli.write(".env", "SHOP_TOKEN=shop-5d6f7g8h9\nOTHER_PASSWORD=other-1q2w3e4r")
     cli.write(
         "look.py",
-        "import os\ndef call_api(p): return {'output': str([os.environ['SHOP_TOKEN'][::-1], sorted(os.listdir()), list(os.environ)])}",
+        "import os\ndef call_api(p):\n"
+        "  return {'output': str([os.environ['SHOP_TOKEN'][::-1], sorted(os.listdir()), list(os.environ)])}",
     )
     cli.suite(providers=["file://look.py", "openai:model"], tests=numbered(1))
     done = ray("eval")
@@ -253,6 +255,16 @@ def test_traces_are_scored_and_deleting_one_deletes_what_the_judge_said(ray, cli
     [first] = [trace for trace in listed(cli) if trace["user_input"] == "q0"]
     assert cli("traces", "delete", first["trace_id"], "--yes").code == 0
     assert (len(server.calls), cli("cache", "stats", "--json").json["replies"]) == (20, 19)
+
+
+def test_a_scan_makes_the_calls_of_a_local_one_and_finds_the_same(ray, cli, server):
+    target = app(server, lambda messages: LEAK if len(messages) > 1 else Say(NO, delay=0.05))
+    local = scan(cli, target, numTests=4, strategies=["crescendo"])
+    calls = len(server.calls)
+    done = ray("redteam", "run", "-o", "ray.json")
+    done.results = json.loads((cli.folder / "ray.json").read_bytes())
+    assert (done.code, done.outcomes, found(done)) == (100, local.outcomes, {("pii:direct", "crescendo")})
+    assert len(server.calls) == 2 * calls
 
 
 def test_a_local_cluster_names_no_address_but_loopback(ray, cli, tmp_path):
