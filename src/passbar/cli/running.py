@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator
+import signal
+from collections.abc import Awaitable, Callable, Iterator
 from math import inf
 from pathlib import Path
 
@@ -96,6 +97,15 @@ def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | N
     print_json(described)
 
 
+async def _until_terminated(work: Awaitable[Run]) -> None:
+    """CI stops a job with SIGTERM, which then acts as Ctrl-C does: results are saved and hooks clean up."""
+    # Windows and threads other than the main one have no such handlers.
+    with contextlib.suppress(RuntimeError):
+        if task := asyncio.current_task():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    await work
+
+
 def run_and_report(
     plan: Plan,
     store: Store,
@@ -113,10 +123,10 @@ def run_and_report(
         with open_executor(reporting.ray, plan) as executor:
             run = reopen_run(resumed, plan, store) if resumed else start_run(plan, store)
             with (
-                contextlib.suppress(KeyboardInterrupt),
+                contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError),
                 progress_bar(run.planned_cells, reporting.progress_bar) as progress,
             ):
-                asyncio.run(complete_run(run, plan, store, pass_rate, progress, executor))
+                asyncio.run(_until_terminated(complete_run(run, plan, store, pass_rate, progress, executor)))
         comparison = hold_to_baseline(store, run, baseline) if baseline and run.complete else None
         if reporting.require_validated_judges and run.complete:
             from passbar.validation.marks import hold_to_validated_judges

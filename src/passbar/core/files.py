@@ -1,7 +1,9 @@
-"""Reading users' files, and finding Passbar's own folder."""
+"""Reading and replacing users' files, and finding Passbar's own folder."""
 
+import contextlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from passbar.core import limits
@@ -53,3 +55,18 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise PassbarError(f"{display_path(path)} is not UTF-8 text (see line {line}). Save it as UTF-8.") from None
+
+
+@contextlib.contextmanager
+def draft_of(path: Path, aside: str = "") -> Iterator[Path]:
+    """A file to write, which replaces any earlier one at `path` only once it is whole. `aside` ends the error."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise PassbarError(f"Could not write {path}: {error.strerror}.{aside}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

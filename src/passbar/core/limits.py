@@ -3,6 +3,8 @@
 MB = 1024 * 1024
 
 FILE_BYTES = 512 * MB
+# From A1 to a sheet's last filled row and column, since the empty cells between take memory too.
+SHEET_CELLS = 20_000_000
 NESTING_DEPTH = 100
 # How many values YAML aliases may add to a file when they are written out.
 ALIAS_EXPANSION = 20_000_000

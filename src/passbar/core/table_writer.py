@@ -1,12 +1,14 @@
 """Writing CSV, TSV and xlsx so that a spreadsheet shows every text as text, and `read_table` gets it back."""
 
 import csv
+import io
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
 from passbar.core.errors import PassbarError
+from passbar.core.files import draft_of
 from passbar.core.tables import FORMULA
 
 WRITTEN_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -22,16 +24,11 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Valu
     suffix = path.suffix.lower()
     if suffix not in WRITTEN_SUFFIXES:
         raise PassbarError(f"a table cannot be written to {path.name}. Use a .csv, .tsv or .xlsx file.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
+    with draft_of(path) as draft:
         if suffix == ".xlsx":
-            _write_workbook(partial, columns, rows)
+            _write_workbook(draft, columns, rows)
         else:
-            _write_text(partial, chain([columns], rows), "\t" if suffix == ".tsv" else ",")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+            _write_text(draft, chain([columns], rows), "\t" if suffix == ".tsv" else ",")
 
 
 def guarded(value: Value) -> Value:
@@ -49,7 +46,9 @@ def _write_text(path: Path, rows: Iterable[Sequence[Value]], separator: str) -> 
 def _write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(path, {"constant_memory": True}) as book:
+    # Packed in memory, since XlsxWriter hides a full disk behind an error of its own.
+    packed = io.BytesIO()
+    with Workbook(packed, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         # The text format also keeps what is typed into a cell later as text.
         text = book.add_format({"num_format": "@", "valign": "top"})
@@ -75,3 +74,4 @@ def _write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[
                         sheet.write_rich_string(row, column, typed[0], typed[1], typed[2:], style)
                     else:
                         sheet.write_string(row, column, typed, style)
+    path.write_bytes(packed.getbuffer())

@@ -189,6 +189,9 @@ def _sheet_records(path: Path, wanted: str | None, is_known: IsKnown) -> Iterato
     """Unless one is named, the first sheet with a known header, so that a cover sheet is passed over."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    from passbar.core.workbook_size import require_readable_size
+
+    require_readable_size(path)
     file = display_path(path)
     try:
         with CalamineWorkbook.from_path(path) as book:

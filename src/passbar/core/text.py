@@ -6,6 +6,9 @@ from typing import Any
 
 import msgspec
 
+from passbar.core.errors import PassbarError
+from passbar.core.limits import NESTING_DEPTH
+
 # What `parse_json` returns for text that is not JSON, since None is JSON's own null.
 NOT_JSON: Any = object()
 
@@ -41,6 +44,16 @@ def parse_json(text: str | bytes) -> Any:
         return msgspec.json.decode(text)
     except (ValueError, RecursionError):
         return NOT_JSON
+
+
+def require_shallow(value: Any, name: str) -> None:
+    """Decoders take far deeper data than the code that walks it later has stack for."""
+    level = [value]
+    for _ in range(NESTING_DEPTH + 1):
+        if not (containers := [one for one in level if isinstance(one, dict | list)]):
+            return
+        level = [item for one in containers for item in (one.values() if isinstance(one, dict) else one)]
+    raise PassbarError(f"{name} is nested deeper than the limit of {NESTING_DEPTH} levels.")
 
 
 def as_text(value: Any) -> str:

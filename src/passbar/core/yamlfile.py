@@ -18,6 +18,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,4000}|0o[0-7]+|0x[0-9a-fA-F]+")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 # Keys and type names come back in every test of a large suite, and one copy of each is enough.
 _LONGEST_SHARED_TEXT = 24
+_TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING_DEPTH} levels."
 _ADVICE = {
     "cannot start any token": "Indent with spaces, not tabs, and quote a value that starts with @, ` or %.",
     "mapping values are not allowed": 'Check the indentation, and quote a value that holds ": ".',
@@ -67,11 +68,11 @@ class _Builder:
         self._yaml = yaml
         self._next: Callable[[], Any] = yaml.CSafeLoader(text).get_event
         self._file = file
-        # Each anchor's value, its size with every alias inside written out, and the top-level key that it is under.
-        self._anchors: dict[str, tuple[Any, int, str]] = {}
+        # Each anchor's value, its size and height with aliases written out, and the top-level key that it is under.
+        self._anchors: dict[str, tuple[Any, int, int, str]] = {}
         self._top_key = ""
         self._holders: set[str] = set()
-        self._size = self._aliased = 0
+        self._size = self._aliased = self._deepest = 0
         self._layouts: dict[tuple[Any, ...], dict[Any, int]] = {}
 
     def _refuse(self, event: Any, message: str) -> InputError:
@@ -92,6 +93,8 @@ class _Builder:
     def _value(self, event: Any, depth: int) -> Any:
         kind, size_before = type(event), self._size
         self._size += 1
+        if event.anchor:
+            deepest_before, self._deepest = self._deepest, depth
         if kind is self._yaml.ScalarEvent:
             self._size += len(event.value) // 16
             if event.tag and not event.tag.startswith("tag:yaml.org"):
@@ -100,20 +103,27 @@ class _Builder:
             if type(value) is str and len(value) <= _LONGEST_SHARED_TEXT:
                 value = sys.intern(value)
         elif kind is self._yaml.AliasEvent:
-            return self._alias(event)
-        elif depth >= limits.NESTING_DEPTH:
-            raise self._refuse(event, f"this is nested deeper than the limit of {limits.NESTING_DEPTH} levels.")
+            self._deepest = deepest_before
+            return self._alias(event, depth)
         else:
+            self._reach(event, depth + 1)
             read = self._mapping if kind is self._yaml.MappingStartEvent else self._sequence
             value = read(Location(self._file, event.start_mark.line + 1), depth)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._size - size_before, self._top_key
+            self._anchors[event.anchor] = value, self._size - size_before, self._deepest - depth, self._top_key
+            self._deepest = max(self._deepest, deepest_before)
         return value
 
-    def _alias(self, event: Any) -> Any:
+    def _reach(self, event: Any, depth: int) -> None:
+        if depth > limits.NESTING_DEPTH:
+            raise self._refuse(event, _TOO_DEEP)
+        self._deepest = max(self._deepest, depth)
+
+    def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise self._refuse(event, f"no anchor &{event.anchor} is defined above. Quote a value that starts with *.")
-        value, size, holder = self._anchors[event.anchor]
+        value, size, height, holder = self._anchors[event.anchor]
+        self._reach(event, depth + height)
         self._holders.add(holder)
         self._size += size
         self._aliased += size
@@ -172,8 +182,10 @@ def parse_yaml(text: str, file: str) -> Any:
         return _Builder(text, file).document()
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
+        where = Location(file, mark.line + 1 if mark else 0)
+        if "maximum nesting depth" in problem:
+            raise InputError(Problem(where, _TOO_DEEP)) from None
         advice = next((advice for sign, advice in _ADVICE.items() if sign in problem), "")
         if text.lstrip().startswith("```"):
             advice = "Remove the ``` lines around it."
-        where = Location(file, mark.line + 1 if mark else 0)
         raise InputError(Problem(where, f"this is not valid YAML: {problem}. {advice}".strip())) from None

@@ -11,6 +11,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.ids import ordered_id
 from passbar.core.plan import NO_SETUP, Case, Check, Script, Target
 from passbar.core.results import Reply, Sample
+from passbar.core.text import require_shallow
 from passbar.engine.drivers import driver_of
 from passbar.engine.variables import variables_for
 from passbar.providers.base import Request
@@ -73,6 +74,8 @@ async def produce(
         request = await request_for(case, target, runtime, repeat, remembered)
         sample = Sample(sample.id, request.vars, request.prompt)
         reply = await runtime.client.call(provider, request) if setup.output is None else Reply(setup.output, cost=0)
+        if reply.metadata or not isinstance(reply.output, str):
+            require_shallow([reply.output, reply.metadata], "the reply")
         sample = Sample(sample.id, request.vars, request.prompt, reply)
         for script in (provider.transform, case.transform):
             if script:
@@ -97,4 +100,5 @@ async def transformed(output: Any, script: Script, sample: Sample, runtime: Runt
         raise TransformError(f"the transform failed: {error}") from None
     if result is None:
         raise TransformError("the transform returned nothing")
+    require_shallow(result, "the transform's result")
     return result

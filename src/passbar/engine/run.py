@@ -25,7 +25,7 @@ from passbar.providers.runtime import Runtime
 from passbar.scripting.filters import use_filters
 from passbar.store.cache import DEFAULT_LIFETIME_SECONDS, ReplyCache
 from passbar.store.cells import read_cells
-from passbar.store.database import Store
+from passbar.store.database import DATABASE_ERRORS, Store
 from passbar.store.runs import create_run, update_run
 from passbar.store.tables import Cells
 
@@ -144,7 +144,7 @@ async def complete_run(
                 saving = group.create_task(recorder.keep_saving())
                 await executor.fill(jobs, plan, runtime, finished, earlier)
                 saving.cancel()
-        except* PassbarError as errors:
+        except* (PassbarError, *DATABASE_ERRORS) as errors:
             raise errors.exceptions[0] from None
         finally:
             recorder.save()

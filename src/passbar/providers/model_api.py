@@ -13,7 +13,7 @@ from passbar.core.errors import PassbarError, near_miss
 from passbar.core.plan import ProviderSpec
 from passbar.core.redaction import without_secrets
 from passbar.core.results import Reply, Usage
-from passbar.core.text import parse_json
+from passbar.core.text import NOT_JSON, parse_json
 from passbar.providers.base import Provider, Request, Surroundings
 from passbar.providers.client import env_number
 from passbar.providers.config_files import FILE_SETTINGS, with_files
@@ -235,6 +235,9 @@ class ModelApi(Provider):
             fault = self.fault_of(response)
             raise ProviderError(message, fault, retry_after=self.wait_after(response), status=response.status)
         answer = parse_json(response.body)
+        # A proxy that loses its source may still end the response properly.
+        if answer is NOT_JSON and response.body.lstrip()[:1] in (b"", b"{"):
+            raise ProviderError(f"the reply was cut off: {response.text()}", "transient")
         if isinstance(answer, dict) and answer.get("error"):
             raise ProviderError(response.complaint(), "transient")
         try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from passbar.core.errors import PassbarError
+from passbar.core.files import draft_of
 from passbar.core.results import Run
 from passbar.store.database import Store
 
@@ -50,18 +51,9 @@ def writer_for(path: Path) -> Writer:
 
 @contextlib.contextmanager
 def replacing(path: Path, aside: str = "") -> Iterator[BinaryIO]:
-    """An earlier file of that name is replaced only once the new one is whole. `aside` ends the error, if any."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    except OSError as error:
-        raise PassbarError(f"Could not write {path}: {error.strerror}.{aside}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
+    """`draft_of`, opened."""
+    with draft_of(path, aside) as draft, draft.open("wb") as file:
+        yield file
 
 
 def export_run(store: Store, run: Run, path: Path, against_baseline: "Comparison | None" = None) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from passbar.core import limits
 from passbar.core.text import excerpt
 from passbar.scripting.errors import ScriptError
-from passbar.scripting.workers import kill
+from passbar.scripting.processes import kill, start
 
 
 def split_command(line: str, folder: Path, env: Mapping[str, str]) -> list[str]:
@@ -30,12 +30,8 @@ def split_command(line: str, folder: Path, env: Mapping[str, str]) -> list[str]:
 
 async def run_command(command: Sequence[str], folder: Path, env: Mapping[str, str]) -> str:
     """What the command prints, trimmed. Cancelling this ends the command and its children."""
-    pipe = asyncio.subprocess.PIPE
     try:
-        process = await asyncio.create_subprocess_exec(
-            *command, stdin=asyncio.subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=folder, env=env,
-            start_new_session=True,
-        )  # fmt: skip
+        process = await start(command, folder, env, asyncio.subprocess.DEVNULL)
     except (OSError, ValueError) as error:
         too_long = getattr(error, "errno", None) == errno.E2BIG
         reason = "the input is too long for a command line. Use a Python or JavaScript file" if too_long else error

@@ -51,6 +51,23 @@ def is_template(text: str) -> bool:
     return "{" in text and ("{{" in text or "{%" in text or "{#" in text)
 
 
+def _joined(pieces: list[str]) -> str:
+    """Measured first, since one long value may be named many times."""
+    if sum(map(len, pieces)) > limits.VARIABLE_CHARS:
+        raise TemplateError(f"the filled-in text grows past the limit of {limits.VARIABLE_CHARS // limits.MB} MB")
+    # One value alone is returned as it is, not copied.
+    return "".join(filter(None, pieces))
+
+
+def _with_references(text: str, fill: Callable[[re.Match[str]], str]) -> str:
+    pieces: list[str] = []
+    end = 0
+    for reference in _REFERENCE.finditer(text):
+        pieces += text[end : reference.start()], fill(reference)
+        end = reference.end()
+    return _joined([*pieces, text[end:]])
+
+
 @lru_cache(maxsize=4096)
 def _compile(template: str) -> tuple[Callable[[Vars], str], frozenset[str]]:
     parts = _PLAIN_TAG.split(template)
@@ -61,7 +78,7 @@ def _compile(template: str) -> tuple[Callable[[Vars], str], frozenset[str]]:
 
     # Most templates only name variables, and need not pay for loading the template engine.
     def fill(variables: Vars) -> str:
-        return "".join([show(variables.get(part)) if index % 2 else part for index, part in enumerate(parts)])
+        return _joined([show(variables.get(part)) if index % 2 else part for index, part in enumerate(parts)])
 
     return fill, frozenset(parts[1::2])
 
@@ -177,7 +194,7 @@ def fill_data(text: str, variables: Vars) -> str:
     """Text that is data, with only its references to defined variables filled in."""
     if "{{" not in text:
         return text
-    return _REFERENCE.sub(lambda match: _filled(match, variables) if match[1] in variables else match[0], text)
+    return _with_references(text, lambda match: _filled(match, variables) if match[1] in variables else match[0])
 
 
 def _filled(reference: re.Match[str], variables: Vars) -> str:
@@ -208,15 +225,12 @@ def resolve_variables(written: Vars, verbatim: Vars | None = None) -> dict[str, 
                 value = value.removesuffix("\n")
                 if "{{" in value:
                     resolving.add(name)
-                    value = _REFERENCE.sub(fill, value)
+                    value = _with_references(value, fill)
                     resolving.discard(name)
-                    if len(value) > limits.VARIABLE_CHARS:
-                        raise OverflowError(name)
             resolved[name] = value
         return resolved[name]
 
     try:
         return {name: resolve(name) for name in written} | resolved
-    except (OverflowError, RecursionError):
-        limit = limits.VARIABLE_CHARS // limits.MB
-        raise TemplateError(f"variables that refer to each other grow past the limit of {limit} MB") from None
+    except RecursionError:
+        raise TemplateError("variables refer to each other in too long a chain") from None

@@ -6,9 +6,6 @@ is loaded, and then an Answer as JSON. Its lines follow a mark, so that nothing 
 """
 
 import asyncio
-import contextlib
-import os
-import signal
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +15,7 @@ import msgspec
 from passbar.core import limits
 from passbar.core.text import excerpt
 from passbar.scripting.errors import Answer, ScriptError, ScriptTimeout
+from passbar.scripting.processes import kill, start
 
 # A pool grows only when a call takes this long. Quick scripts stay in one process, loaded once, with one state.
 SLOW_CALL_SECONDS = 0.03
@@ -38,15 +36,6 @@ class Call(NamedTuple):
     arguments: Sequence[Any] | None
     # Asked when the call starts, as what happened to the calls before it may have shortened the limit.
     seconds: Callable[[], float]
-
-
-def kill(process: asyncio.subprocess.Process) -> None:
-    """Ends a process that was started in a session of its own, and its children."""
-    with contextlib.suppress(ProcessLookupError):
-        if hasattr(os, "killpg"):
-            os.killpg(process.pid, signal.SIGKILL)
-        else:
-            process.kill()
 
 
 class _Worker:
@@ -161,13 +150,10 @@ class WorkerPool:
         return answer
 
     async def _start(self) -> _Worker:
-        pipe = asyncio.subprocess.PIPE
         try:
-            # Its own session keeps Ctrl-C from reaching it, and lets one signal end its children too.
-            process = await asyncio.create_subprocess_exec(
-                *self._command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self._folder, env=self._env,
-                limit=limits.REPLY_BYTES, start_new_session=True,
-            )  # fmt: skip
+            process = await start(
+                self._command, self._folder, self._env, asyncio.subprocess.PIPE, limit=limits.REPLY_BYTES
+            )
         except OSError as error:
             raise ScriptError(f"could not start {self._command[0]}: {error.strerror}") from None
         return _Worker(process)

@@ -25,6 +25,12 @@ LOCK_WAIT_SECONDS = 60
 # Far below SQLite's limit on the parameters of one query.
 KEYS_PER_QUERY = 500
 
+_ELSEWHERE = "PASSBAR_HOME chooses another folder for it."
+_DAMAGED = "The file is damaged. Put a backup in its place, or move it away to start a new store."
+_NO_ROOM = f"What was already saved is safe. Check that its disk has room, and try again. {_ELSEWHERE}"
+_ADVICE = {"CORRUPT": _DAMAGED, "NOTADB": _DAMAGED, "FULL": _NO_ROOM, "IOERR": _NO_ROOM}
+
+DATABASE_ERRORS = (peewee.DatabaseError, sqlite3.DatabaseError)
 OnConflict = Literal["fail", "keep", "replace"]
 _encode = msgspec.json.Encoder().encode
 
@@ -78,8 +84,12 @@ class Store:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self.close()
+        # A damaged file can fail any query, also one whose rows are read as they are needed.
+        if isinstance(error, DATABASE_ERRORS):
+            with self._explaining_faults():
+                raise error
 
     def close(self) -> None:
         self.db.close()
@@ -99,7 +109,8 @@ class Store:
 
     def rows(self, query: Any) -> list[Any]:
         """A query's rows as plain tuples, which is many times faster than building model objects."""
-        return list(self.db.execute(query).fetchall())
+        with self._explaining_faults():
+            return list(self.db.execute(query).fetchall())
 
     def execute(self, query: Any) -> int:
         """Run an update or a delete. Returns the number of rows changed."""
@@ -127,7 +138,12 @@ class Store:
     def _open_file(self, path: Path) -> None:
         pragmas = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
         self.db = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StoreError(f"Cannot use the store at {path}: {error.strerror}. {_ELSEWHERE}") from None
+        if not os.access(path.parent, os.W_OK):
+            raise StoreError(f"Cannot use the store at {path}: its folder is read-only. {_ELSEWHERE}")
         # SQLite does not wait for the lock that this switch needs, and two first runs may start together.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
@@ -161,9 +177,17 @@ class Store:
             raise
         except sqlite3.IntegrityError as error:
             raise peewee.IntegrityError(str(error)) from error
-        except (peewee.DatabaseError, sqlite3.DatabaseError, PermissionError, NotADirectoryError) as error:
-            advice = "PASSBAR_HOME chooses another folder for it."
-            raise StoreError(f"Cannot use the store at {self.location}: {error}. {advice}") from error
+        except DATABASE_ERRORS as error:
+            raise StoreError(f"Cannot use the store at {self.location}: {_explained(error)}") from error
+
+
+def _explained(error: BaseException) -> str:
+    # SQLite itself undoes a transaction that fills the disk, and the rollback that then fails hides the cause.
+    earlier = error.__context__
+    while earlier:
+        error, earlier = earlier if isinstance(earlier, sqlite3.Error) else error, earlier.__context__
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    return f"{error}. {_ADVICE.get(name, _ELSEWHERE)}"
 
 
 def _columns(table: Any) -> list[str]:

@@ -13,6 +13,7 @@ import msgspec
 from passbar.core.errors import InputError, Location, PassbarError, Problem, near_miss
 from passbar.core.files import FILE_PREFIX, display_path, read_text
 from passbar.core.redaction import Secrets
+from passbar.core.text import require_shallow
 from passbar.core.yamlfile import location, parse_yaml
 from passbar.scripting.errors import TemplateError
 from passbar.scripting.prompts import is_set
@@ -221,7 +222,9 @@ def parse_document(text: str, path: Path) -> Any:
         return parse_yaml(text, display_path(path))
     except InputError:
         with contextlib.suppress(ValueError, RecursionError):
-            return msgspec.json.decode(text)
+            document = msgspec.json.decode(text)
+            require_shallow(document, display_path(path))
+            return document
         raise
 
 

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from passbar.core import limits
 from passbar.core.errors import Location, PassbarError
 from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text, split_reference
-from passbar.core.text import quoted
+from passbar.core.text import quoted, require_shallow
 from passbar.core.yamlfile import location
 from passbar.scripting.host import Hook, call_now, is_script_file, load_script
 from passbar.scripting.templates import map_strings
@@ -104,8 +105,15 @@ class TestSources:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             if line.strip():
                 try:
-                    yield msgspec.json.decode(line), Location(file, number)
-                except (ValueError, RecursionError) as error:
+                    test = msgspec.json.decode(line)
+                    if line.count("[") + line.count("{") > limits.NESTING_DEPTH:
+                        require_shallow(test, "this line")
+                    yield test, Location(file, number)
+                except RecursionError:
+                    self._reader.problem(Location(file, number), "this line is nested too deeply to be read.")
+                except PassbarError as error:
+                    self._reader.problem(Location(file, number), str(error))
+                except ValueError as error:
                     self._reader.problem(Location(file, number), f"{error}. Each line must be one whole JSON object.")
 
     def _table(self, path: Path, sheet: str | None) -> Iterator[tuple[Any, Location]]:

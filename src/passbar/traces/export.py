@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from passbar.core.errors import PassbarError
+from passbar.core.files import draft_of
 from passbar.core.table_writer import WRITTEN_SUFFIXES, XLSX_CELL_CHARS, Value, write_table
 from passbar.store.database import Store
 from passbar.store.trace_queries import latest_scores, read_traces
@@ -51,8 +52,7 @@ def export_traces(store: Store, ids: Sequence[str], path: Path) -> None:
     if suffix in WRITTEN_SUFFIXES:
         write_table(path, COLUMNS, _rows(store, ids, XLSX_CELL_CHARS if suffix == ".xlsx" else None))
     elif suffix == ".jsonl":
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as stream:
+        with draft_of(path) as draft, draft.open("wb") as stream:
             stream.writelines(json_lines(store, ids))
     else:
         raise PassbarError(f"Traces cannot be written to {path.name}. Use a .jsonl, .csv, .tsv or .xlsx file.")
