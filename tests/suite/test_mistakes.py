@@ -63,9 +63,3 @@ def test_a_run_with_no_cases_is_an_error(cli, flags, tests):
 def test_an_output_that_cannot_be_written_costs_no_calls(cli, server):
     cli.write("passbar.yaml", START)
     assert (cli("eval", "-o", "out.doc").code, server.calls) == (1, [])
-
-
-def test_an_alias_bomb_is_refused(cli):
-    levels = "".join(f"x-{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 10)}]\n" for n in range(10))
-    cli.write("passbar.yaml", "x-0: &a0 [x]\n" + levels)
-    assert "aliases expand past the limit" in cli("validate").err

@@ -50,6 +50,8 @@ class Done:
 class Command:
     def __init__(self, folder: Path, home: Path):
         self.folder, self.home = folder, home
+        # A command that `spawn` runs Passbar under.
+        self.launcher = []
 
     def __call__(self, *arguments) -> Done:
         result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
@@ -84,7 +86,8 @@ class Command:
 
     def spawn(self, *arguments, **options) -> subprocess.Popen:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
-        return subprocess.Popen([sys.executable, "-m", "passbar", *map(str, arguments)], **pipes | options)
+        command = [*self.launcher, sys.executable, "-m", "passbar", *map(str, arguments)]
+        return subprocess.Popen(command, **pipes | options)
 
     def stored_bytes(self) -> bytes:
         return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())

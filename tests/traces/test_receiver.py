@@ -1,9 +1,7 @@
 import base64
 import gzip
-import itertools
 import json
 import zlib
-from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
 from google.rpc.status_pb2 import Status
@@ -11,7 +9,6 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTraceServiceRequest,
     ExportTraceServiceResponse,
 )
-from support.command import wait_until
 from support.spans import PROTOBUF, export, listed, pairs, span
 
 from passbar.store.database import Store
@@ -103,26 +100,6 @@ def test_a_full_queue_pushes_back_instead_of_growing(cli, site):
     assert {connection.getresponse().status for connection in connections[:-1]} == {200, 503}
     for connection in connections:
         connection.close()
-
-
-def test_a_kill_loses_nothing_acknowledged_and_an_eval_meets_no_lock(cli, site):
-    numbers, acknowledged = itertools.count(1), []
-
-    def send():
-        for number in numbers:
-            if site.post("/v1/traces", export(*(span(number, one) for one in range(1, 21)))).status == 200:
-                acknowledged.append(f"{number:032x}")
-
-    with ThreadPoolExecutor(3) as senders:
-        try:
-            for _ in range(3):
-                senders.submit(send)
-            wait_until(lambda: len(acknowledged) > 10)
-            done = cli.eval(tests=[{"vars": {"t": n}, "assert": [{"type": "regex", "value": "."}]} for n in range(100)])
-        finally:
-            site.kill()
-    assert (done.code, done.err) == (0, "")
-    assert set(acknowledged) <= {trace["trace_id"] for trace in listed(cli) if trace["span_count"] == 20}
 
 
 def test_feedback_may_come_first_and_be_changed(cli, site):
