@@ -65,6 +65,12 @@ PERSONAL = {
         "ABCPE1234F",
         "11010519491231002X",
         "811228-9874",
+        "HEGG560427MVZRRL04",
+        "12.345.678-5",
+        "85.07.30-033.28",
+        "131052-308T",
+        "784-1987-1234567-1",
+        "35202-1234567-1",
     ],
     "IP": ["203.0.113.7", "10.0.0.1", "2001:db8::8a2e:370:7334", "fe80::1", "2001:0db8:0000:0000:0000:ff00:0042:8329"],
     # Joined here, so that no scanner takes them for real keys.
@@ -127,6 +133,12 @@ def test_neighbours_and_labels():
         "Authorization: Bearer canary-5521": "Authorization: Bearer <SECRET>",
         "'pat@example.com' at 203.0.113.7:443": "'<EMAIL>' at <IP>:443",
         "pat&#64;example.com": "<EMAIL>",
+        "/a?token=abcd1234efgh5678&key=size": "/a?token=<SECRET>&key=size",
+        "user: pat, password: sunshine": "user: pat, password: <SECRET>",
+        "Wrong password: please try again": "Wrong password: please try again",
+        "exp 12/29 CVV 737": "exp 12/29 CVV <SECRET>",
+        '{"cvc": 737, "size": 737}': '{"cvc": "<SECRET>", "size": 737}',
+        "my ID number is 8001015009087": "my ID number is <NATIONAL_ID>",
     }
     assert {text: kinds(text) for text in expected} == expected
 

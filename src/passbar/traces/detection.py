@@ -42,26 +42,29 @@ _VENDOR_KEY = re.compile(
 )
 # Cheap tests that spare most text the two slow patterns.
 _VENDOR_HINT = re.compile(r"[-_.][\w-]{12}|AKIA|ASIA|AIza|eyJ|-----BEGIN", re.ASCII).search
-_SECRET_HINTS = ("key", "secret", "pass", "pwd", "token", "bearer", "basic", "auth", "cookie")
+_SECRET_HINTS = ("key", "secret", "pass", "pwd", "token", "bearer", "basic", "auth", "cookie", "cv", "security")
 _SECRET_NAME = (
     r"(?:api|access|secret|private|subscription|account)[ _-]?key|secret|pass(?:word|wd|phrase)|pwd"
-    r"|(?:access|auth|api|refresh|session|id|bot|security)[ _-]?token|authorization|cookie"
+    r"|\bcv[vc]2?|(?:access|auth|api|refresh|session|id|bot|security)[ _-]?token|authorization|cookie"
 )
 _LABELLED_SECRET = re.compile(
     rf"(?:(?:{_SECRET_NAME}|token|key)[\"']?(?: ?[:=] ?| is:? )[\"']?(?:(?:bearer|basic|token) )?|\b(?:bearer|basic) )"
     r"([^\s\"'&,;<>\[\]{}]{6,})",
     re.IGNORECASE | re.ASCII,
 )
+_CARD_CODE = re.compile(r"\b(?:cv[vc]2?|security code)(?: is)?[\s:=\"']{1,4}(\d{3,4})\b", re.IGNORECASE | re.ASCII)
 _URL_PASSWORD = re.compile(r"://[^/\s:@]{0,100}:([^/\s@\[]{1,200})@")
 # A field of this name holds a secret, whatever its value looks like.
 is_secret_field = re.compile(rf"(?:{_SECRET_NAME})$", re.IGNORECASE).search
 
 
-def _looks_random(value: str, label: str) -> bool:
+def _looks_random(value: str, label: str, ends_phrase: bool) -> bool:
     """Tells "the password is hunter22" from "the password is incorrect", and a key from "sort key: created_at"."""
     if "pass" in label or "pwd" in label:
-        return not value.replace("-", "").isalpha() or "=" in label
+        return not value.replace("-", "").isalpha() or "=" in label or (":" in label and ends_phrase)
     has_digit = any(map(str.isdigit, value))
+    if label.endswith(("token=", "key=")) and has_digit and not value.isdigit() and len(value) >= 12:
+        return True
     if is_secret_field(label.partition(" is")[0].rstrip("\"':= ")):
         return has_digit or len(value) >= 20
     return (has_digit and len(value) >= 20) or (label.endswith(("bearer ", "basic ")) and _is_token(value))
@@ -79,9 +82,12 @@ def find_secrets(text: str) -> Iterator[Finding]:
         for match in _URL_PASSWORD.finditer(text):
             yield Finding(*match.span(1), "SECRET", match[1])
     if any(map(text.lower().__contains__, _SECRET_HINTS)):
+        for match in _CARD_CODE.finditer(text):
+            yield Finding(*match.span(1), "SECRET", match[1])
         for match in _LABELLED_SECRET.finditer(text):
             value = match[1].rstrip(".)!?")
-            if _looks_random(value, text[match.start() : match.start(1)].lower()):
+            ends_phrase = not text.startswith(" ", match.start(1) + len(value))
+            if _looks_random(value, text[match.start() : match.start(1)].lower(), ends_phrase):
                 yield Finding(match.start(1), match.start(1) + len(value), "SECRET", value)
 
 

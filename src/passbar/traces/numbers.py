@@ -145,6 +145,10 @@ def _french_key(value: str) -> bool:
     return 97 - int(value[:13]) % 97 == int(value[13:])
 
 
+def _finnish_check(value: str) -> bool:
+    return "0123456789ABCDEFHJKLMNPRSTUVWXY"[int(value[:6] + value[-4:-1]) % 31] == value[-1]
+
+
 def _chinese_check(value: str) -> bool:
     return sum((10 if char == "X" else int(char)) << (17 - place) for place, char in enumerate(value)) % 11 == 1
 
@@ -164,13 +168,20 @@ _ID_LAYOUTS: dict[str, tuple[str, Callable[[str], bool] | None]] = {
     "switzerland": (r"756\.\d{4}\.\d{4}\.\d\d", None),
     "singapore": (r"(?-i:[STFGM]\d{7}[A-Z])", None),
     "korea": (r"\d\d[01]\d[0-3]\d-[1-4]\d{6}", None),
+    "mexico": (r"[A-Z]{4}\d{6}[HMX][A-Z]{5}[A-Z\d]\d", None),
+    "chile": (r"\d\d?\.\d{3}\.\d{3}-[\dK]", None),
+    "belgium": (r"\d\d\.[01]\d\.[0-3]\d-\d{3}\.\d\d", None),
+    "finland": (r"[0-3]\d[01]\d{3}[-+A]\d{3}[\dA-Y]", _finnish_check),
+    "emirates": (r"784-(?:19|20)\d\d-\d{7}-\d", None),
+    "pakistan": (r"[1-8]\d{4}-\d{7}-\d", None),
     "china": (r"[1-9]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX]", _chinese_check),
 }  # fmt: skip
 _ID = _pattern(r"\b(?:" + "|".join(f"(?P<{name}>{layout})" for name, (layout, _) in _ID_LAYOUTS.items()) + r")\b")
 _ID_WORDS = (
     r"ssn|social[ _]?security|national[ _]?(?:id|insurance|identity)|nino|ni number|nhs|passport|aadhaa?r|tax[ _]?id"
     r"|itin|(?-i:SIN|TIN|TFN)|social insurance|cpf|dni|bsn|pesel|personnummer|steuer-?id|identity card|id card"
-    r"|driv(?:er'?s?|ing)[ _]?licen[sc]e|medicare"
+    r"|driv(?:er'?s?|ing)[ _]?licen[sc]e|medicare|(?:my|personal|citizen|resident|government|state)[ _]id"
+    r"|curp|rut|cpr|cnic|nric|hkid|nie|nif|pps|oib|cnp|f[oø]dselsnummer|personalausweis|kimlik|emirates id"
 )
 _LABELLED_ID = _pattern(
     rf"\b(?:[a-z]+_)?(?:{_ID_WORDS})(?:[ _]?(?:number|no|num|id|card))?(?: is| was)?[\s.:=#\"'(),]{{0,6}}"
