@@ -1,7 +1,6 @@
 """Expected values are from scipy, statsmodels, scikit-learn, ppi_py and the papers' own formulas."""
 
 import random
-from functools import cache
 from itertools import product
 
 import numpy
@@ -14,7 +13,8 @@ from passbar.core.errors import PassbarError
 from passbar.judges import Confusion
 
 T = Confusion(66, 4, 9, 21)
-DRAWS = 1000
+# One setting's share then has a standard error of about 0.3 points.
+DRAWS = 5000
 
 
 def near(*values):
@@ -101,16 +101,11 @@ def _borrowed_at_random(draw, cells, size):
     )
 
 
-def _all_labelled(draw, cells, size):
-    return judges.wilson(draw.binomial(size, sum(cells[:2])), size)
-
-
 def _reweighted_tnr(draw, cells, size):
     labels, passed = _within_verdicts(draw, cells, size)
     return labels.reweighted(passed / 1000)[1]
 
 
-@cache
 def coverage(estimator, size):
     """In each of nine settings. Where an estimator refuses, it has claimed nothing."""
     draw, shares = numpy.random.default_rng(20270102), []
@@ -127,12 +122,19 @@ def coverage(estimator, size):
 
 
 @pytest.mark.parametrize("size", [30, 100, 300])
-@pytest.mark.parametrize(
-    "estimator", [_random, _by_verdict, _balanced, _borrowed_at_random, _all_labelled, _reweighted_tnr]
-)
-def test_every_offered_interval_covers_the_truth(estimator, size):
-    shares = coverage(estimator, size)
-    print(f"{estimator.__name__} {size}: mean {sum(shares) / 9:.3f}, worst {min(shares):.3f}")
-    assert sum(shares) / len(shares) >= 0.93
-    # One setting's own draws have a standard error of 0.8 points.
-    assert min(shares) >= 0.93 - 2 * 0.008
+@pytest.mark.parametrize("estimator", [_random, _by_verdict, _balanced, _borrowed_at_random, _reweighted_tnr])
+def test_every_correction_covers_the_truth_in_every_setting(estimator, size):
+    assert min(coverage(estimator, size)) >= 0.93
+
+
+@pytest.mark.parametrize(("size", "lowest"), [(30, 0.9298), (100, 0.9332), (300, 0.9432)])
+def test_wilson_coverage_exactly(size, lowest):
+    """A count is discrete, so coverage swings with the true rate. At 30 labels and 70% it is just under 93%."""
+    rates = [judges.wilson(count, size) for count in range(size + 1)]
+
+    def exact(truth):
+        return stats.binom.pmf([k for k, rate in enumerate(rates) if rate.low <= truth <= rate.high], size, truth).sum()
+
+    shares = [exact(percent / 100) for percent in range(5, 96)]
+    assert min(shares) == pytest.approx(lowest, abs=5e-5)
+    assert sum(shares) / len(shares) == pytest.approx(0.95, abs=0.002)
