@@ -62,6 +62,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     add = parser.getgroup("passbar").addoption
     add("--passbar-pass-rate", type=float, metavar="PERCENT", help="Pass if this share of the evals does.")
     add("--passbar-baseline", metavar="RUN", help="Pass unless an eval is worse than in this run or file.")
+    add("--passbar-require-validated-judges", action="store_true", help="Fail unless every judge is validated.")
     add("--passbar-output", action="append", default=[], metavar="PATH", help="Write the results to a file.")
     add("--passbar-repeat", type=int, default=1, metavar="N", help="Run each test N times.")
     add("--passbar-name", default="", metavar="TEXT", help="The stored run's description.")
@@ -137,7 +138,8 @@ class _Controller:
 
     def pytest_sessionstart(self) -> None:
         option = self._config.option
-        if option.passbar_pass_rate is not None or option.passbar_baseline or option.passbar_output:
+        gated = option.passbar_pass_rate is not None or option.passbar_baseline
+        if gated or option.passbar_require_validated_judges or option.passbar_output:
             self._session()
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

@@ -109,6 +109,32 @@ def test_g_eval_from_python(cli, server):
     assert (found.status, found.graded.suggested_cutoff, found.graded.spearman) == ("validated", 0.8, pytest.approx(1))
 
 
+def test_pytest_can_require_validated_judges(cli, server):
+    server.script(lambda call: json.dumps({"reason": "So.", "score": 8 if "kind" in call.last_message else 3}))
+    source = """
+from passbar import assert_test
+from passbar.metrics import GEval
+from passbar.test_case import LLMTestCase, SingleTurnParams
+polite = GEval(
+    name="Polite", evaluation_steps=["Read it."], evaluation_params=[SingleTurnParams.ACTUAL_OUTPUT],
+    model="openai:chat:judge",
+)
+def test_one():
+    assert_test(LLMTestCase(input="Hello", actual_output="A kind reply"), [polite])
+"""
+    cli.write("test_one.py", source)
+    gated = ("test", "run", "test_one.py", "--require-validated-judges")
+    never = cli(*gated)
+    assert (never.code, "was never validated. See" in never.out) == (100, True)
+    cli("judge", "validate", "--metric", "test_one.py:polite", *FILE)
+    validated = cli(*gated)
+    assert (validated.code, "is validated: TPR" in validated.out) == (0, True)
+    # Another file, since this process keeps the first one's module.
+    edited = cli.write("test_edited.py", source.replace("Read it.", "Read it twice."))
+    stale = cli("test", "run", edited, "--require-validated-judges")
+    assert (stale.code, "is stale" in stale.out) == (100, True)
+
+
 def test_align_learns_from_train_only_and_its_rubric_is_the_validated_one(cli, server):
     server.script(lambda call: sharp(call) if "This one fails" in call.last_message else verdict(True))
     found = cli("judge", "align", *FILE, "-o", "polite.txt", "--json").json

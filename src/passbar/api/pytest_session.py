@@ -17,6 +17,7 @@ from passbar.engine.gate import required_rate
 from passbar.engine.run import finish_run
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import interval, percent
+from passbar.reports.judge_wording import run_line
 from passbar.store.cells import save_cells
 from passbar.store.database import Store
 from passbar.store.runs import update_run
@@ -29,6 +30,7 @@ class StoredSession:
         option = self._option = config.option
         self._suite, self._started_at = str(config.rootpath), started_at
         self._gated = option.passbar_pass_rate is not None or bool(option.passbar_baseline)
+        self._gated |= option.passbar_require_validated_judges
         # Tests may change the working folder.
         self._outputs = [config.invocation_params.dir / path for path in option.passbar_output]
         self._filtered = bool(option.keyword or option.markexpr) or any("::" in name for name in config.args)
@@ -96,6 +98,10 @@ class StoredSession:
         if other_failures and run.gate.passed:
             run.gate = Gate(False, f"{plural(other_failures, 'test')} failed for a reason other than a metric")
             update_run(self._store, run)
+        if self._option.passbar_require_validated_judges:
+            from passbar.validation.marks import hold_to_validated_judges
+
+            hold_to_validated_judges(self._store, run)
         if self._gated or run.summary.mandatory_failures:
             self._gated = True
             # With no failed test, a failure is another plugin's, such as a coverage limit.
@@ -114,6 +120,8 @@ class StoredSession:
         summary = summary_of(self._store, run)
         rate = summary.columns[0].pass_rate
         terminal.write_line(f"{summary}" + (f": {percent(rate.value)}, 95% interval {interval(rate)}" if rate else ""))
+        if judges := run_line(self._store, run):
+            terminal.write_line(judges)
         if run.gate and self._gated:
             passed = run.gate.passed
             terminal.write_line(

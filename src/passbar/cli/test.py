@@ -14,6 +14,7 @@ _RENAMED = {
     "identifier": "--passbar-name",
     "pass_rate": "--passbar-pass-rate",
     "baseline": "--passbar-baseline",
+    "require_validated_judges": "--passbar-require-validated-judges",
     "color": "--color",
     "durations": "--durations",
     "exit_on_first_failure": "--exitfirst",
@@ -52,6 +53,7 @@ class _Watcher:
 @click.option("-id", "--identifier", metavar="TEXT", help="The stored run's description.")
 @click.option("--pass-rate", type=click.FloatRange(0, 100), metavar="PERCENT", help="Share that must pass.")
 @click.option("--baseline", metavar="RUN", help="Fail on what is worse than this run or file; allow known failures.")
+@click.option("--require-validated-judges", is_flag=True, help="Fail unless every judge is validated.")
 @click.option("-o", "--output", "outputs", multiple=True, metavar="PATH", help="Write results to a file.")
 @click.option("--no-cache", is_flag=True, help="Ask judges again.")
 @click.option("-d", "--display", type=click.Choice(list(_REPORTED)), help="Which tests the summary lists.")
