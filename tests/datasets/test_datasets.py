@@ -50,7 +50,7 @@ def test_deleting_a_dataset_spares_shared_cases_and_retires_its_numbers(cli):
     assert cli("dataset", "delete", "d", "--yes").code == 0
     assert cases(cli, "other")[0]["vars"] == {"t": "a"}
     assert load(cli, "c.csv", "t\nb\n")["version"] == 2
-    assert "has no version 1" in cli("dataset", "show", "d@1").err
+    assert "d@1 was deleted" in cli("dataset", "show", "d@1").err
 
 
 def test_runs_of_two_versions_are_compared_case_by_case(cli):

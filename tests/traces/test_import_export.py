@@ -176,7 +176,7 @@ def test_an_export_comes_back_whole(cli):
     cli("traces", "import", *files)
     before = listed(cli)
     assert cli("traces", "export", "-o", "all.jsonl").out == "Wrote 6 traces to all.jsonl.\n"
-    assert cli("traces", "delete", "--project", "meridian-support-bot", "--json").json == {"deleted": 6}
+    assert cli("traces", "delete", "--project", "meridian-support-bot", "--json").json["deleted"] == 6
     assert cli("traces", "import", "all.jsonl").code == 0
     assert listed(cli) == before
 

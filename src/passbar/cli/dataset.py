@@ -7,7 +7,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from passbar.accounts.activity import record_command
+from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.errors import PassbarError
@@ -15,16 +15,18 @@ from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural, quoted
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.diff import diff_versions
+from passbar.datasets.erasure import copies_of, forget
 from passbar.datasets.export import exported
 from passbar.datasets.versions import Dataset, Saved, history, list_datasets, load_dataset, remove_cases, save_cases
 from passbar.reports.figures import local_time
 from passbar.reports.terminal import Terminal, table, text
 from passbar.review.criteria import Schema
-from passbar.review.harvest import Harvest, unguarded_warning
+from passbar.review.harvest import Harvest
 from passbar.review.labels import labels_of
 from passbar.review.queues import find_queue, queue_items
 from passbar.store.database import Store
-from passbar.store.datasets import erase_dataset
+from passbar.store.datasets import erase_versions
+from passbar.store.trace_deletion import compact_store, is_compacted_at_once
 
 SHOWN_CASES = 20
 message_option = click.option("-m", "--message", default="", help="A note for the dataset's history.")
@@ -101,9 +103,7 @@ def add(
             criterion = Schema(store).get(labelled or "").name
             cases, source = harvest.from_labelled(labels_of(store, None, [criterion])), f"labels for {criterion}"
         found = list(cases)
-        if harvest.without_input:
-            note(f"left out {plural(harvest.without_input, 'trace')} with no user input.", "warning")
-        if warning := unguarded_warning(found):
+        for warning in harvest.warnings():
             note(warning, "warning")
         if not found:
             raise PassbarError(f"there is no case to add from {source}.")
@@ -238,6 +238,34 @@ def delete(name: str, yes: bool) -> None:
         versions = plural(len(history(store, name)), "version")
         if not yes:
             click.confirm(f"Delete {name} and its {versions}?", abort=True, err=True)
-        erase_dataset(store, name)
+        erase_versions(store, {(name, one.version) for one in history(store, name)})
         record_command(store, "deleted", f"dataset {name}")
     Terminal().line(f"Deleted {name} and its {versions}.")
+
+
+@dataset.command("forget")
+@click.argument("trace_ids", metavar="TRACE_ID...", nargs=-1, required=True)
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@json_option
+def forget_command(trace_ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
+    """Erase the cases that came from these traces. Every version that holds one is deleted.
+
+    Each dataset's other cases carry on in a new version.
+    """
+    with Store.open() as store:
+        if not yes and (holding := copies_of(store, trace_ids).versions):
+            click.confirm(f"Delete {', '.join(map(str, holding))} for good?", abort=True, err=True)
+        done = forget(store, trace_ids)
+        if is_compacted_at_once(store):
+            compact_store(store)
+        record_command(store, "deleted", f"dataset cases of {some_ids('trace', trace_ids)}")
+    if done.runs:
+        note(
+            f"{plural(len(done.runs), 'run')} used those cases. To erase: passbar delete {' '.join(done.runs)}",
+            "warning",
+        )
+    if as_json:
+        print_json(done)
+    else:
+        made = f" The other cases are in {', '.join(done.made)}." if done.made else ""
+        Terminal().line(f"Deleted {', '.join(done.deleted)}.{made}")

@@ -14,6 +14,7 @@ from passbar.cli.trace_settings import mask, settings
 from passbar.core.errors import InputError, PassbarError
 from passbar.core.text import plural
 from passbar.core.traces import DEFAULT_PROJECT, TraceFilter
+from passbar.datasets.erasure import copies_of
 from passbar.store.database import Store
 from passbar.store.trace_deletion import compact_store, delete_traces, is_compacted_at_once
 from passbar.store.trace_queries import count_traces, find_trace, list_traces, trace_ids
@@ -157,8 +158,10 @@ def delete(references: tuple[str, ...], age: str | None, yes: bool, as_json: boo
         record_command(store, "deleted", some_ids("trace", ids))
         if deleted and not is_compacted_at_once(store):
             note("the store is too large to rewrite now. `passbar traces compact` removes any last fragments.")
+        if (copies := copies_of(store, ids)).versions:
+            note(copies.warning(), "warning")
     if as_json:
-        print_json({"deleted": deleted})
+        print_json({"deleted": deleted, "still_in_datasets": list(map(str, copies.versions))})
     else:
         click.echo(f"Deleted {plural(deleted, 'trace')}.")
 

@@ -9,7 +9,7 @@ from passbar.core.hashing import digest
 from passbar.core.plan import Case
 
 EXPECTED_VARIABLE = "expected_output"
-FILE = "file:"
+FILE, TRACE, RUN = "file:", "trace:", "run:"
 # The key of a test's metadata that holds its history, so that an exported file keeps it.
 HISTORY_KEY = "datasetHistory"
 

@@ -109,6 +109,8 @@ def load_dataset(reference: str, store: Store | None = None) -> Dataset:
         return versions[-1]
     if found := next((dataset for dataset in versions if number.removeprefix("v") == str(dataset.version)), None):
         return found
+    if number.isdecimal() and 0 < int(number) < versions[-1].version:
+        raise PassbarError(f"{name}@{number} was deleted. The newest version is {versions[-1]}.")
     raise PassbarError(f'"{name}" has no version {number}. It has {versions[0].version} to {versions[-1].version}.')
 
 

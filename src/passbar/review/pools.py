@@ -11,8 +11,8 @@ from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Outcome, Run, Sample, Score
 from passbar.core.text import as_text
 from passbar.core.traces import TraceFilter
+from passbar.datasets.case import RUN, TRACE
 from passbar.review.queues import Pool, Population
-from passbar.review.subjects import RUN, TRACE
 from passbar.store.database import Store
 from passbar.store.labels import read_samples
 from passbar.store.queues import cell_rows, verdict_rows

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from passbar.core.hashing import digest
 from passbar.core.results import Sample
+from passbar.datasets.case import TRACE
 from passbar.store.database import Store
 from passbar.store.labels import save_subjects
 
-TRACE, RUN = "trace:", "run:"
 _COPY = "out-"
 
 

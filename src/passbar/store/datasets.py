@@ -1,12 +1,13 @@
 """Dataset versions and their cases, as JSON text. A version is never edited."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 from peewee import chunked, fn
 
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
 from passbar.store.label_tables import DatasetCases, DatasetVersions
+from passbar.store.tables import Cases, Cells
 
 # A deleted version keeps its row, so that its number never comes to mean other cases.
 _DELETED = "null"
@@ -47,13 +48,27 @@ def insert_version(
         store.insert(DatasetVersions, [(name, version, body, pack(members))])
 
 
-def erase_dataset(store: Store, name: str) -> None:
-    """Every version, and the cases that no other dataset has."""
+def cases_mentioning(store: Store, text: str) -> list[tuple[str, str]]:
+    """(hash, body)."""
+    return store.rows(DatasetCases.select().where(DatasetCases.body.contains(text)))
+
+
+def runs_mentioning(store: Store, texts: Iterable[str]) -> list[str]:
+    """The runs that have a case with one of these texts in it."""
+    cases = (Cases.select(Cases.hash).where(Cases.body.contains(text)) for text in texts)
+    queries = (Cells.select(Cells.run_id).distinct().where(Cells.case_hash.in_(some)) for some in cases)
+    return sorted({run_id for query in queries for (run_id,) in store.rows(query)})
+
+
+def erase_versions(store: Store, versions: Collection[tuple[str, int]]) -> None:
+    """Each is a name and a number. The cases that no other version has go too."""
+    table = DatasetVersions
     with store.transaction():
         own: set[str] = set()
         shared: set[str] = set()
-        for other, version in store.rows(DatasetVersions.select(DatasetVersions.name, DatasetVersions.version)):
-            (own if other == name else shared).update(version_members(store, other, version).values())
-        store.execute(DatasetVersions.update(body=_DELETED, members="{}").where(DatasetVersions.name == name))
+        for name, version in store.rows(table.select(table.name, table.version)):
+            (own if (name, version) in versions else shared).update(version_members(store, name, version).values())
+        for name, version in versions:
+            store.execute(table.update(body=_DELETED, members="{}").where(table.name == name, table.version == version))
         for some in chunked(own - shared, KEYS_PER_QUERY):
             store.execute(DatasetCases.delete().where(DatasetCases.hash.in_(some)))

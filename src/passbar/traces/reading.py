@@ -11,7 +11,7 @@ from passbar.core.traces import Feedback, Message, Step, Trace, Turn
 from passbar.store.database import Store
 from passbar.store.trace_queries import latest_scores, read_traces
 from passbar.store.traces import feedback_of, logs_of, spans_of
-from passbar.traces.messages import question_in
+from passbar.traces.messages import arguments_in, messages_in, question_in
 from passbar.traces.summary import model_calls, read_steps
 
 
@@ -55,7 +55,9 @@ def _work(steps: Sequence[Step], calls: Sequence[Step], answer: str | None) -> I
 
 def conversation(trace: Trace, steps: Sequence[Step]) -> list[Turn]:
     calls = model_calls(steps)
-    turns = list(_history(next((step.messages for step in (*calls, *steps) if step.messages), [])))
+    sent = next((step.messages for step in (*calls, *steps) if step.messages), None)
+    # An imported chat log, or an app with no traced model call, has its history only in its own input.
+    turns = list(_history(sent or messages_in(arguments_in(steps[0].input))))
     if trace.user_input is not None:
         turns.append(Turn("user", trace.user_input))
     turns += _work(steps, calls, trace.final_output)

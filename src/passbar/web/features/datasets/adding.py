@@ -11,7 +11,7 @@ from passbar.core.results import Outcome
 from passbar.core.text import plural
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.versions import list_datasets, save_cases
-from passbar.review.harvest import Harvest, unguarded_warning
+from passbar.review.harvest import Harvest
 from passbar.review.pools import picked_traces
 from passbar.review.queues import queue_items
 from passbar.web.access import describe
@@ -28,20 +28,21 @@ class Addition(Struct):
     input_name: str = "input"
 
 
-def _cases(request: Request, wanted: Addition) -> list[DatasetCase]:
+def _cases(request: Request, wanted: Addition) -> tuple[list[DatasetCase], list[str]]:
+    """And what to warn of."""
     store = store_of(request)
     harvest = Harvest(store, wanted.only, wanted.input_name)
     if wanted.trace:
-        return list(harvest.from_traces(picked_traces(store, [wanted.trace])))
+        return list(harvest.from_traces(picked_traces(store, [wanted.trace]))), harvest.warnings()
     if not wanted.queue:
         raise PassbarError("Open a queue or a trace, and add it to a dataset from there.")
     items = queue_items(store, queue_named(request, wanted.queue).name)
-    return list(harvest.from_labelled(item.subject for item in items))
+    return list(harvest.from_labelled(item.subject for item in items)), harvest.warnings()
 
 
 @get("/datasets/new", "edit", include_in_schema=False)
 def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str] = "") -> Page:
-    cases, datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
+    (cases, warnings), datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
     of_traces = bool(trace) or queue_named(request, queue).sampling.population.kind == "traces"
     return page(
         request,
@@ -51,7 +52,7 @@ def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str]
         cases=cases,
         datasets=datasets,
         of_traces=of_traces,
-        warning=unguarded_warning(cases),
+        warnings=warnings,
     )
 
 
@@ -59,7 +60,7 @@ def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str]
 def add_cases(request: Request, data: JSONBody[Addition]) -> dict[str, Any]:
     """Make a dataset's next version from a queue's labelled items, or from a trace."""
     note = f"added from trace {data.trace[:8]}" if data.trace else f"added from the labelled items of {data.queue}"
-    cases, store = _cases(request, data), store_of(request)
+    (cases, _), store = _cases(request, data), store_of(request)
     saved = save_cases(data.name.strip(), cases, note=note, author=labeller(request), store=store)
     merged = f" {plural(saved.duplicates, 'duplicate')} merged." if saved.duplicates else ""
     message = f"{saved.dataset}: {saved.dataset.changes if saved.is_new else 'nothing changed'}.{merged}"

@@ -10,11 +10,12 @@ from passbar.accounts.roles import plain_name
 from passbar.core.errors import PassbarError
 from passbar.core.text import excerpt
 from passbar.core.traces import TraceFilter
+from passbar.datasets.case import RUN
 from passbar.review.criteria import Schema
 from passbar.review.labels import Change, apply_changes, labels_of
 from passbar.review.pools import trace_pool, verdicts_on
 from passbar.review.queues import find_queue, queue_items
-from passbar.review.subjects import RUN, is_trace, keep_subjects
+from passbar.review.subjects import is_trace, keep_subjects
 from passbar.review.work import required
 from passbar.store.cells import read_cells
 from passbar.store.database import Store

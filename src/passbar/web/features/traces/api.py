@@ -6,6 +6,7 @@ from litestar.params import FromPath, QueryParameter
 
 from passbar.accounts.activity import some_ids
 from passbar.core.traces import Trace
+from passbar.datasets.erasure import copies_of
 from passbar.store.trace_deletion import delete_traces
 from passbar.store.trace_queries import list_traces
 from passbar.traces.export import describe
@@ -37,10 +38,12 @@ def trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
 
 
 @delete("/api/traces/{reference:str}", "edit")
-def delete_trace(request: Request, reference: FromPath[str]) -> dict[str, int]:
+def delete_trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
     trace_id = trace_of(request, reference).trace_id
     access.describe(request, "deleted", f"trace {trace_id}")
-    return {"deleted": delete_traces(store_of(request), [trace_id])}
+    deleted, copies = delete_traces(store_of(request), [trace_id]), copies_of(store_of(request), [trace_id])
+    warning = copies.warning() if copies.versions else None
+    return {"deleted": deleted, "still_in_datasets": list(map(str, copies.versions)), "warning": warning}
 
 
 ROUTES = [traces, trace, delete_trace]

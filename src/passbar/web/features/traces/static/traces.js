@@ -32,7 +32,8 @@ if (views.length) bindKey("w", "Switch between conversation and spans", () => sh
 document.querySelector("[data-delete]")?.addEventListener("click", async ({ currentTarget: { dataset } }) => {
   if (!confirm("Delete this trace, with its feedback, scores and labels? This cannot be undone.")) return;
   try {
-    await request(dataset.delete, { method: "DELETE" });
+    const { warning } = await (await request(dataset.delete, { method: "DELETE" })).json();
+    if (warning) alert(`Deleted, but ${warning}`);
     location.assign(dataset.then);
   } catch (error) {
     toast(error.message, "fail");
