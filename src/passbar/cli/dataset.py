@@ -11,6 +11,7 @@ from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.errors import PassbarError
+from passbar.core.files import draft_of
 from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural, quoted
 from passbar.datasets.case import DatasetCase
@@ -221,8 +222,7 @@ def export(reference: str, file: Path) -> None:
         version = load_dataset(reference, store)
         record_command(store, "exported", f"dataset {version}")
         content = exported(store, version, file.suffix)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("wb") as stream:
+        with draft_of(file) as draft, draft.open("wb") as stream:
             stream.writelines(content)
     Terminal().line(f"Wrote {plural(version.size, 'case')} of {version} to {file}.")
 
