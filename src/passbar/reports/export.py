@@ -51,8 +51,8 @@ def writer_for(path: Path) -> Writer:
 
 @contextlib.contextmanager
 def replacing(path: Path, aside: str = "") -> Iterator[BinaryIO]:
-    """`draft_of`, opened."""
-    with draft_of(path, aside) as draft, draft.open("wb") as file:
+    """`draft_of`, opened. With the default buffer, each result would be a system call."""
+    with draft_of(path, aside) as draft, draft.open("wb", buffering=2**18) as file:
         yield file
 
 
