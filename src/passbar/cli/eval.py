@@ -1,6 +1,7 @@
 """`passbar eval`."""
 
 import contextlib
+import gc
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -83,7 +84,10 @@ def evaluate(**options: Any) -> None:
         from passbar.cli.watch import keep_running
 
         keep_running(lambda loaded: _evaluate(flags, selection, reporting, loaded), list(map(Path, flags.configs)))
-    raise SystemExit(_evaluate(flags, selection, reporting))
+    code = _evaluate(flags, selection, reporting)
+    # Everything is saved and closed. Python would now search all of its objects for garbage, only to exit.
+    gc.freeze()
+    raise SystemExit(code)
 
 
 def _evaluate(

@@ -59,6 +59,8 @@ class _LazyGroup(click.Group):
         # `test` runs the user's code in this process, and that may use peewee with PostgreSQL.
         with contextlib.nullcontext() if cmd_name == "test" else postgres_driver_hidden():
             command: click.Command = getattr(import_module(f"passbar.cli.{module}"), function)
+        # What was imported stays until the end, so no collection needs to search it, not even the last one.
+        gc.freeze()
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,4 +1,4 @@
-"""`passbar serve` and `passbar view`."""
+"""`passbar serve` and `passbar view`. The server is slow to import, so `--help` goes without it."""
 
 import threading
 import webbrowser
@@ -9,7 +9,6 @@ from yarl import URL
 from passbar.cli.common import note
 from passbar.store.database import Store
 from passbar.store.runs import find_run
-from passbar.web.server import is_loopback, listen, require_users, run_server
 
 DEFAULT_PORT = 15600
 
@@ -31,6 +30,8 @@ def _public_url(typed: str) -> URL:
 
 
 def _check_exposure(store: Store, host: str, public_urls: tuple[URL, ...] = ()) -> None:
+    from passbar.web.server import is_loopback, require_users
+
     require_users(store, host, public_urls)
     if any(url.scheme == "http" for url in public_urls) or not (public_urls or is_loopback(host)):
         note("passwords and traces will cross the network unencrypted. Use a TLS proxy, and --public-url.", "warning")
@@ -49,6 +50,8 @@ def _check_exposure(store: Store, host: str, public_urls: tuple[URL, ...] = ()) 
 )
 def serve(host: str, port: int | None, public_urls: tuple[URL, ...]) -> None:
     """Serve the viewer, the JSON API and the trace receiver. Beyond loopback, it needs a user to exist."""
+    from passbar.web.server import listen, run_server
+
     with Store.open() as store:
         _check_exposure(store, host, public_urls)
         with listen(host, DEFAULT_PORT if port is None else port) as listener:
@@ -62,6 +65,8 @@ def serve(host: str, port: int | None, public_urls: tuple[URL, ...]) -> None:
 @click.option("-y/-n", "--yes/--no", "open_browser", default=True, help="Whether to open the browser.")
 def view(reference: str | None, host: str, port: int | None, open_browser: bool) -> None:
     """Serve the viewer and open it in a browser, at RUN or else at the list of runs."""
+    from passbar.web.server import listen, run_server
+
     with Store.open() as store:
         _check_exposure(store, host)
         path = f"/runs/{find_run(store, reference).id}" if reference else "/runs"

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -30,17 +30,29 @@ async def score(
     sample: Sample, case: Case, runtime: Runtime, provider: ProviderSpec | None = None, repeat: int = 0
 ) -> tuple[Score, ...]:
     """One score for each of the case's checks, or none for a sample with an error. Never raises for a check's fault."""
+    return () if sample.error else await _Scorer(sample, case, runtime, provider, repeat).all(case.checks)
 
-    async def score_all(checks: Sequence[Check]) -> tuple[Score, ...]:
+
+class _Scorer(NamedTuple):
+    """Not two nested functions: they would refer to each other, and leave every sample to the garbage collector."""
+
+    sample: Sample
+    case: Case
+    runtime: Runtime
+    provider: ProviderSpec | None
+    repeat: int
+
+    async def all(self, checks: Sequence[Check]) -> tuple[Score, ...]:
         # Tasks cost more than most checks do, so only calls to judges are overlapped.
-        if sum(check.judge is not None or bool(check.children) for check in checks) > 1:
-            return tuple(await asyncio.gather(*map(score_one, checks)))
-        return tuple([await score_one(check) for check in checks])
+        if sum([check.judge is not None or bool(check.children) for check in checks]) > 1:
+            return tuple(await asyncio.gather(*map(self.one, checks)))
+        return tuple([await self.one(check) for check in checks])
 
-    async def score_one(check: Check) -> Score:
+    async def one(self, check: Check) -> Score:
+        sample, case, runtime, provider, repeat = self
         trial = Trial(check, case, sample, runtime, check.value, sample.reply.output, provider, repeat)
         if check.type == CHECK_SET:
-            parts = await score_all(check.children)
+            parts = await self.all(check.children)
             outcome, value, reason = combine(parts, check.threshold)
             if outcome is Outcome.ERROR:
                 return score_of(trial, outcome, 0, reason, parts=parts)
@@ -51,8 +63,6 @@ async def score(
             return decided(trial, await _run(trial))
         except PassbarError as error:
             return score_of(trial, Outcome.ERROR, 0, str(error), details=getattr(error, "details", {}))
-
-    return () if sample.error else await score_all(case.checks)
 
 
 async def _run(trial: Trial) -> Verdict:

@@ -8,14 +8,14 @@ import msgspec
 from msgspec.structs import replace
 
 from passbar.core.hashing import digest
-from passbar.core.plan import Case, Check, Target
+from passbar.core.plan import Case, Target
 from passbar.core.redaction import without_secrets
 from passbar.core.results import Cell, ColumnSummary, Outcome, Reply, Run, Score, Summary
 from passbar.core.text import NOT_JSON, json_text, parse_json
 from passbar.core.version import __version__
 from passbar.engine.tally import summary_of
 from passbar.reports.judge_wording import run_marks
-from passbar.scripting.context import describe_case, describe_check, describe_reply
+from passbar.scripting.context import describe_case, describe_reply
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.runs import run_source
@@ -37,7 +37,10 @@ class Records(msgspec.Struct, omit_defaults=True):
     source: dict[str, Any] = {}
 
 
-def _components(checks: Sequence[Check], scores: Sequence[Score], states: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _components(
+    checks: Sequence[dict[str, Any]], scores: Sequence[Score], states: Mapping[str, Any]
+) -> list[dict[str, Any]]:
+    """`checks` are as `describe_case` gives them."""
     components = []
     for check, score in zip(checks, scores, strict=False):
         component = {
@@ -45,7 +48,7 @@ def _components(checks: Sequence[Check], scores: Sequence[Score], states: Mappin
             "outcome": score.outcome,
             "score": score.value,
             "reason": score.reason,
-            "assertion": describe_check(check),
+            "assertion": check,
         }
         if score.author_kind == "judge":
             component["judge"] = {
@@ -59,7 +62,7 @@ def _components(checks: Sequence[Check], scores: Sequence[Score], states: Mappin
         if score.details:
             component["metadata"] = score.details
         if score.parts:
-            component["componentResults"] = _components(check.children, score.parts, states)
+            component["componentResults"] = _components(check.get("assert", ()), score.parts, states)
         components.append(component)
     return components
 
@@ -73,6 +76,7 @@ def result_row(cell: Cell, target: Target, prompt_id: str, states: Mapping[str, 
     """`states` holds each judge's validation, by fingerprint."""
     sample, passed = cell.sample, cell.outcome is Outcome.PASS
     response, provider = describe_reply(sample.reply), cell.case.setup.provider or target.provider
+    test_case = describe_case(cell.case, cell.case.vars)
     return {
         "id": sample.id,
         "testIdx": cell.row,
@@ -91,7 +95,7 @@ def result_row(cell: Cell, target: Target, prompt_id: str, states: Mapping[str, 
         "cost": sample.reply.cost,
         "vars": sample.vars,
         "metadata": sample.reply.metadata | cell.case.metadata,
-        "testCase": describe_case(cell.case, cell.case.vars),
+        "testCase": test_case,
         "tokenUsage": response["tokenUsage"],
         "provider": {"id": without_secrets(provider.id), "label": provider.label},
         "prompt": {"raw": _compact_if_json(sample.prompt), "label": target.prompt.name},
@@ -101,7 +105,7 @@ def result_row(cell: Cell, target: Target, prompt_id: str, states: Mapping[str, 
             "score": cell.score,
             "reason": cell.reason,
             "namedScores": cell.named_scores,
-            "componentResults": _components(cell.case.checks, cell.scores, states),
+            "componentResults": _components(test_case["assert"], cell.scores, states),
         },
     }
 

@@ -204,33 +204,39 @@ def _filled(reference: re.Match[str], variables: Vars) -> str:
         return reference[0]
 
 
+class _Resolver:
+    """Not two nested functions: they would refer to each other, and leave each case to the garbage collector."""
+
+    def __init__(self, written: Vars, verbatim: Vars) -> None:
+        self._written, self.resolved = written, dict(verbatim)
+        self._resolving: set[str] = set()
+
+    def _fill(self, match: re.Match[str]) -> str:
+        name = match[1]
+        if name in self._resolving or (name not in self._written and name not in self.resolved):
+            return match[0]
+        return _filled(match, {name: self.resolve(name)})
+
+    def resolve(self, name: str) -> Any:
+        if name not in self.resolved:
+            value = self._written[name]
+            if isinstance(value, str):
+                value = value.removesuffix("\n")
+                if "{{" in value:
+                    self._resolving.add(name)
+                    value = _with_references(value, self._fill)
+                    self._resolving.discard(name)
+            self.resolved[name] = value
+        return self.resolved[name]
+
+
 def resolve_variables(written: Vars, verbatim: Vars | None = None) -> dict[str, Any]:
     """A case's variables with their references to each other filled in.
 
     `verbatim` variables, such as a model's earlier output, can be referred to but are never searched for references.
     """
-    resolved = dict(verbatim or {})
-    resolving: set[str] = set()
-
-    def fill(match: re.Match[str]) -> str:
-        name = match[1]
-        if name in resolving or (name not in written and name not in resolved):
-            return match[0]
-        return _filled(match, {name: resolve(name)})
-
-    def resolve(name: str) -> Any:
-        if name not in resolved:
-            value = written[name]
-            if isinstance(value, str):
-                value = value.removesuffix("\n")
-                if "{{" in value:
-                    resolving.add(name)
-                    value = _with_references(value, fill)
-                    resolving.discard(name)
-            resolved[name] = value
-        return resolved[name]
-
+    resolver = _Resolver(written, verbatim or {})
     try:
-        return {name: resolve(name) for name in written} | resolved
+        return {name: resolver.resolve(name) for name in written} | resolver.resolved
     except RecursionError:
         raise TemplateError("variables refer to each other in too long a chain") from None
