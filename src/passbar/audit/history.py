@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from passbar.audit.subject import Subject
 from passbar.checks.base import fingerprint
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan
-from passbar.core.results import Cell, Outcome, Run
+from passbar.core.results import Cell, Outcome, Run, Sample
 from passbar.core.text import plural, quoted
 from passbar.review.labels import labels_of
 from passbar.review.subjects import subject_of
@@ -20,11 +22,11 @@ RECENT_RUNS = 20
 CELLS_PER_CASE = 12
 
 
-def _cells_by_case(store: Store, run: Run | None) -> dict[str, list[Cell]]:
+def _cells_by_case(store: Store, run: Run | None, with_samples: bool = True) -> dict[str, list[Cell]]:
     found: dict[str, list[Cell]] = defaultdict(list)
     for cell in read_cells(store, run.id) if run else ():
         if len(found[cell.case.key]) < CELLS_PER_CASE:
-            found[cell.case.key].append(cell)
+            found[cell.case.key].append(cell if with_samples else replace(cell, sample=Sample(cell.sample.id, {})))
     return found
 
 
@@ -38,7 +40,8 @@ class History:
         self.latest = latest or next(iter(self.runs), None)
         self._before = next((run for run in self.runs if self.latest and run.started_at < self.latest.started_at), None)
         self._cells = _cells_by_case(store, self.latest) if store else {}
-        self._earlier = _cells_by_case(store, self._before) if store else {}
+        # Only its outcomes are compared, and its texts would double the memory.
+        self._earlier = _cells_by_case(store, self._before, with_samples=False) if store else {}
         subjects = [subject_of(cell.sample) for cells in self._cells.values() for cell in cells]
         self._labels = labels_of(store, subjects) if store else {}
         self._regressed = [
