@@ -67,6 +67,7 @@ def test_an_import_that_fills_the_disk_says_so(cli, home_on_disk):
         "export -o disk/a.json",
         "traces export -o disk/a.jsonl",
         "traces export -o disk/a.csv",
+        "dataset export d disk/a.jsonl",
         "store backup disk/b.db",
     ],
 )

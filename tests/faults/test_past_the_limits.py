@@ -78,6 +78,12 @@ def test_deep_json_in_a_reply_costs_one_cell(cli, server):
     assert cli("show").code == cli("export", "-o", "a.yaml", "-o", "a.html", "-o", "a.csv").code == 0
 
 
+def test_deep_json_in_an_output_is_an_error_of_the_check_that_reads_it(cli):
+    checks = [{"type": "is-json", "value": {"type": "object"}}, {"type": "javascript", "value": "JSON.parse(output)"}]
+    done = cli.eval(tests=[{"vars": {"t": nested(800)}, "assert": [check]} for check in checks])
+    assert (done.outcomes, "nested deeper" in errors_of(done)[0]) == (["error"] * 2, True)
+
+
 def test_text_that_grows_without_end_costs_one_cell(cli):
     loops = "{% if loop %}{% for a in range(9999) %}{% for b in range(9999) %}.{% endfor %}{% endfor %}{% endif %}"
     tests = [

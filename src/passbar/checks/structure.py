@@ -8,7 +8,7 @@ from typing import Any
 from passbar.checks.base import CheckError, Trial, Verdict, check
 from passbar.checks.embedded_json import json_in
 from passbar.core.errors import did_you_mean
-from passbar.core.text import NOT_JSON, excerpt, json_text, parse_json
+from passbar.core.text import NOT_JSON, excerpt, json_text, parse_json, require_shallow
 from passbar.core.yamlfile import parse_yaml
 
 _HOLD_SCHEMAS = (
@@ -86,9 +86,13 @@ def _compile(text: str) -> Any:
 
 
 def schema_violation(schema: Any, document: Any) -> str | None:
-    for error in validator_for(schema).iter_errors(document):
-        place = ".".join(map(str, error.instance_path))
-        return excerpt(f"{place}: {error.message}" if place else error.message)
+    try:
+        for error in validator_for(schema).iter_errors(document):
+            place = ".".join(map(str, error.instance_path))
+            return excerpt(f"{place}: {error.message}" if place else error.message)
+    except ValueError as error:
+        require_shallow(document, "the output")
+        raise CheckError(f"the output cannot be checked against the schema: {error}") from None
     return None
 
 

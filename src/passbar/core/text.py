@@ -34,7 +34,12 @@ def _with_javascript_numbers(value: Any) -> Any:
 
 def json_text(value: Any, indent: int = 0) -> str:
     """JSON as `JSON.stringify` writes it: compact, non-ASCII kept, and 2.0 as 2."""
-    encoded = msgspec.json.encode(_with_javascript_numbers(value), enc_hook=str)
+    try:
+        value = _with_javascript_numbers(value)
+    except RecursionError:
+        # The encoder goes as deep as the decoder does, so whatever was parsed can still be shown.
+        return msgspec.json.encode(value, enc_hook=str).decode()
+    encoded = msgspec.json.encode(value, enc_hook=str)
     return (msgspec.json.format(encoded, indent=indent) if indent else encoded).decode()
 
 
