@@ -1,6 +1,8 @@
 """What happens before Ray starts. No Ray process runs here."""
 
+import contextlib
 import socket
+import sqlite3
 import subprocess
 import sys
 import zipfile
@@ -44,6 +46,27 @@ def test_secrets_environments_and_the_store_stay_behind(cli, monkeypatch):
     shipment, names = shipped(cli, env_files=(str(cli.folder / "settings"),))
     assert names == {*wanted, "passbar.yaml"}
     assert {".env", "notes.md", "robot.json"} < set(shipment.withheld)
+
+
+@pytest.mark.parametrize("name", ["settings", "./data/../settings", "linked"])
+@pytest.mark.parametrize("in_suite", [False, True])
+def test_an_env_file_stays_behind_however_it_is_named(cli, monkeypatch, name, in_suite):
+    cli.write("settings", "SHOP_DSN=not-named-like-a-key")
+    cli.write("data/rows.txt", "a")
+    (cli.folder / "linked").symlink_to("settings")
+    cli.suite(tests=TESTS, commandLineOptions={"envPath": name} if in_suite else {})
+    monkeypatch.chdir(cli.folder)
+    assert shipped(cli, env_files=() if in_suite else (name,))[1] == {"passbar.yaml", "data/rows.txt"}
+
+
+def test_a_copy_of_the_store_stays_behind_under_any_name(cli):
+    cli.suite(tests=TESTS)
+    assert cli("eval").code == 0
+    assert cli("store", "backup", cli.folder / "monday.db").code == 0
+    cli.write("passbar.dump", "PGDMP")
+    with contextlib.closing(sqlite3.connect(cli.folder / "shop.db")) as own:
+        own.execute("CREATE TABLE bikes (name)")
+    assert shipped(cli)[1] == {"passbar.yaml", "shop.db"}
 
 
 def test_only_variables_that_the_suite_reaches_travel(cli, monkeypatch):
@@ -95,7 +118,7 @@ def test_an_unreachable_cluster_leaves_no_run(cli):
 def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
     done = cli.eval("--ray", "local", tests=TESTS)
-    assert (done.code, "passbar[ray]" in done.err) == (1, True)
+    assert (done.code, ".[ray]" in done.err) == (1, True)
 
 
 def test_a_suite_with_hooks_runs_here(cli):

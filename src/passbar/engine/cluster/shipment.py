@@ -22,7 +22,7 @@ from passbar.scripting.host import JAVASCRIPT_SUFFIXES
 MOST_BYTES = 500 * limits.MB
 # Ray puts the archive's top on a worker's import path, where a suite's `random.py` would hide Python's own.
 _INSIDE = "suite-files"
-_NEVER = re.compile(r"\.(git|hg|svn|tox|nox|\w+_cache)|__pycache__|passbar\.db.*")
+_NEVER = re.compile(r"\.(git|hg|svn|tox|nox|\w+_cache)|__pycache__|passbar\.(db.*|dump)")
 _SECRET_ANYTHING = re.compile(r"(?i)\.env(rc|[._-].*)?|\.(ssh|aws|azure|gcloud|gnupg|kube|docker)|\.?secrets?")
 _SECRET_DATA = re.compile(
     r"(?i).*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfvars|tfstate(\.backup)?)|\.dev\.vars"
@@ -82,7 +82,20 @@ def _has_secret_name(path: Path) -> bool:
 
 def _holds_secret(file: Path, secrets: Secrets) -> bool:
     content = file.read_bytes()
+    # A backup of the store, known by one of its tables, since the suite may have a database of its own.
+    if content.startswith(b"SQLite format 3\0") and b"subject_sources" in content:
+        return True
     return bool(_PRIVATE_KEY.search(content)) or secrets.occur_in(content.decode(errors="replace"))
+
+
+def _env_files(plan: Plan) -> set[Path]:
+    """Those named on the command line or in the suite, resolved, since one file has many spellings."""
+    files = list(map(Path, plan.source.get("selection", {}).get("env_files", ())))
+    defaults = plan.source.get("config", {}).get("commandLineOptions")
+    if isinstance(defaults, dict) and (named := defaults.get("envPath")):
+        names = named if isinstance(named, list) else [named]
+        files += [Path(suite).parent / str(name) for suite in plan.source.get("paths", ()) for name in names]
+    return {file.resolve() for file in files}
 
 
 def _require_small(files: list[Path], folder: Path) -> None:
@@ -99,11 +112,11 @@ def pack(plan: Plan, archive: Path, same_machine: bool = False) -> Shipment:
     files = list(folder.files(folder.path))
     _require_small(files, folder.path)
     needs, secrets = Needs(plan, files), secrets_of(plan)
-    env_files = set(map(Path, plan.source.get("selection", {}).get("env_files", ())))
+    env_files = _env_files(plan)
     # Code that the suite runs must travel whatever it holds, and some of it may be outside the folder.
     code = {file for file in needs.files if file.suffix in CODE_SUFFIXES}
     code = {file for file in code if not any(map(file.is_relative_to, folder.environments))}
-    withheld = {file for file in files if file not in code and (file in env_files or _holds_secret(file, secrets))}
+    withheld = {file for file in set(files) - code if file.resolve() in env_files or _holds_secret(file, secrets)}
     files = sorted({*files, *code} - withheld)
     if not same_machine and any(file.suffix in JAVASCRIPT_SUFFIXES for file in code):
         files += [file for top in folder.node_modules for file in folder.files(top, in_package=True)]
