@@ -7,8 +7,9 @@ from peewee import IntegrityError, fn
 from support.browser import Site
 from support.labelling import import_traces
 
+from passbar.review.labels import Change, apply_changes
 from passbar.store.database import Store, StoreError
-from passbar.store.label_tables import Criteria
+from passbar.store.label_tables import Criteria, CurrentLabels
 from passbar.store.traces import save_settings, saved_settings
 
 AWKWARD = [
@@ -146,3 +147,13 @@ def test_a_store_from_a_newer_version_is_refused(cli):
         store.db.execute_sql("INSERT INTO schema_migration (name, applied) VALUES ('9999_future', '2030-01-01')")
     done = cli("list")
     assert (done.code, "newer Passbar" in done.err) == (1, True)
+
+
+def test_labels_given_together_are_listed_in_one_order(cli):
+    [trace] = import_traces(cli, [("question", "answer")]).values()
+    assert cli("labels", "set", trace, "overall", "pass").code == 0
+    with Store.open() as store:
+        apply_changes(store, [Change(trace, name, "pass", who) for who in "ba" for name in ("overall", "note")])
+        store.execute(CurrentLabels.update(created_at=1))
+    listed = [(label["criterion"], label["person"]) for label in cli("labels", "list", "--json").json]
+    assert (listed, len(listed)) == (sorted(listed), 5)

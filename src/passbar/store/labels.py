@@ -76,7 +76,8 @@ def label_rows(
     store: Store, subjects: Iterable[str] | None = None, criteria: Collection[str] | None = None
 ) -> Iterable[Any]:
     """Rows of CurrentLabels. Those of one subject are oldest first."""
-    query = CurrentLabels.select().order_by(CurrentLabels.created_at, CurrentLabels.subject)
+    order = (CurrentLabels.created_at, CurrentLabels.subject, CurrentLabels.criterion, CurrentLabels.person)
+    query = CurrentLabels.select().order_by(*order)
     if criteria is not None:
         # As an expression, which keeps the planner on the subjects' index when there are subjects.
         field = CurrentLabels.criterion if subjects is None else CurrentLabels.criterion.concat("")
