@@ -1,6 +1,7 @@
 """Passwords, cookies, tokens and throttling. Two applications on one store stand for two server processes."""
 
 import base64
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,7 @@ from support.team import PASSWORD, add_token, add_user, app_client
 
 from passbar.accounts import sessions
 from passbar.cli.main import cli as command
+from passbar.store.database import Store
 
 
 def users(*arguments, password=PASSWORD):
@@ -189,3 +191,13 @@ def test_behind_a_proxy_it_answers_to_its_public_name_with_secure_cookies(cli):
         assert site.get("/healthz", {"Host": "other.example.com"}).status == 403
     finally:
         site.stop()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")
+def test_a_new_store_is_private_in_a_folder_that_is_not(cli, monkeypatch):
+    (folder := cli.folder / "shared").mkdir(mode=0o755)
+    monkeypatch.setenv("PASSBAR_HOME", str(folder))
+    monkeypatch.delenv("PASSBAR_DATABASE_URL", raising=False)
+    with Store.open():
+        modes = {file.name: file.stat().st_mode & 0o777 for file in folder.iterdir()}
+    assert modes == dict.fromkeys(["passbar.db", "passbar.db-wal", "passbar.db-shm"], 0o600)

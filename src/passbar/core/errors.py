@@ -38,6 +38,11 @@ class InputError(PassbarError):
         super().__init__("\n".join(lines))
 
 
+def install_hint(extra: str) -> str:
+    """How to get an extra. Passbar is on no package index, where its name could bring someone else's code."""
+    return f"Install the {extra} extra: pip install '.[{extra}]' in your clone of Passbar."
+
+
 def near_miss(word: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     """The known name that `word` is probably a misspelling of. Letter case, `-` and `_` do not count."""
     from difflib import get_close_matches

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import msgspec
 import peewee
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.files import home
 from passbar.store.drivers import postgres_driver_hidden
 
@@ -56,7 +56,7 @@ def _postgres(url: str) -> "Postgres":
     try:
         from passbar.store.postgres import Postgres
     except ImportError as error:
-        raise StoreError("PostgreSQL needs its driver: pip install 'passbar[postgres]'") from error
+        raise StoreError(f"PostgreSQL needs its driver. {install_hint('postgres')}") from error
     return Postgres(url)
 
 
@@ -140,6 +140,9 @@ class Store:
         self.db = peewee.SqliteDatabase(str(path), pragmas=pragmas, timeout=LOCK_WAIT_SECONDS)
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The folder may be one that others can read. SQLite gives its log the same mode.
+            if not path.exists():
+                path.touch(mode=0o600)
         except OSError as error:
             raise StoreError(f"Cannot use the store at {path}: {error.strerror}. {_ELSEWHERE}") from None
         if not os.access(path.parent, os.W_OK):
