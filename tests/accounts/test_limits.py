@@ -1,6 +1,7 @@
 """What a labeller, and an account that is limited to some projects, can reach."""
 
 import csv
+import html
 import io
 import itertools
 import re
@@ -151,3 +152,50 @@ def test_labels_exports_and_deletions_are_recorded(cli, traces, client, monkeypa
         ("root", "deleted", "queue both"),
     ]
     assert f"trace {shop}" in cli("users", "activity", "--user", "eve", "--action", "deleted").out
+
+
+def test_a_limited_account_cannot_claim_logs_that_wait_for_another_projects_spans(cli, client):
+    clinic, shop = add_token("clinic", "ingest", "clinic"), add_user("eve", "editor", "shop")
+
+    def resource(service):
+        return {"attributes": [{"key": "service.name", "value": {"stringValue": service}}]}
+
+    ids = {"traceId": "1" * 32, "spanId": "ab" * 8}
+    content = {"kvlistValue": {"values": [{"key": "content", "value": {"stringValue": "xylitol"}}]}}
+    record = ids | {"eventName": "gen_ai.user.message", "body": content}
+    logs = {"resourceLogs": [{"resource": resource("clinic"), "scopeLogs": [{"logRecords": [record]}]}]}
+    assert client.post("/v1/logs", headers=clinic, json=logs).json() == {}
+
+    def send_span(service, headers):
+        span = ids | {"name": "chat", "startTimeUnixNano": "1800000000000000000"}
+        body = {"resourceSpans": [{"resource": resource(service), "scopeSpans": [{"spans": [span]}]}]}
+        return client.post("/v1/traces", headers=headers, json=body).json()
+
+    answer = send_span("shop", shop)
+    assert "xylitol" not in client.get(f"/api/traces/{ids['traceId']}", headers=shop).text
+    assert "partialSuccess" in answer
+    assert send_span("clinic", clinic) == {}
+    assert "xylitol" in cli("traces", "show", ids["traceId"], "--json").out
+
+
+@pytest.mark.parametrize(
+    ("role", "projects"), [("reader", []), ("reader", ["shop"]), ("editor", ["shop"]), ("labeller", [])]
+)
+def test_pages_offer_only_what_the_account_may_do(cli, traces, client, role, projects):
+    for trace in traces.values():
+        assert cli("labels", "set", trace, "note", "Too short.").code == 0
+    assert cli("labels", "group", "short", traces["shop"]).code == 0
+    headers = add_user("lee", role, *projects)
+    waiting, seen, changes = {"/"}, set(), set()
+    while waiting:
+        seen.add(address := waiting.pop())
+        if (answer := client.get(address, headers=headers)).is_redirect:
+            answer = client.get(answer.headers["location"], headers=headers)
+        assert answer.status_code == 200, address
+        if "html" in answer.headers["content-type"]:
+            waiting |= set(map(html.unescape, re.findall(r'<a [^>]*?href="(/[^"]*)"', answer.text))) - seen
+            changes |= set(re.findall(r'data-(?:post|delete|upload)="([^"]*)"', answer.text))
+    assert ("/queues/shop/label" in seen, "/queues/shop" in seen) == (role != "reader", role != "labeller")
+    # It is assigned to someone else.
+    assert "/queues/clinic/label" not in seen
+    assert bool(changes) == (role == "editor"), changes

@@ -26,7 +26,7 @@ def also_limited(callers):
 RULES = [
     (also_limited(EVERYONE), "GET /healthz, GET /static/*, GET /login, POST /api/login"),
     (also_limited(ACCOUNTS), "GET /"),
-    (also_limited(PEOPLE), "GET /account, POST /api/account/password, POST /api/logout"),
+    (also_limited(PEOPLE), "GET /queues, GET /account, POST /api/account/password, POST /api/logout"),
     (ADMIN, "GET /team, GET /team/users/*, GET /team/tokens, GET /team/activity"),
     (ADMIN, "POST /api/users, POST /api/users/*, POST /api/users/*/password, POST /api/users/*/delete"),
     (ADMIN, "POST /api/tokens, POST /api/tokens/*/delete"),
@@ -42,7 +42,7 @@ RULES = [
     (also_limited(READERS), "GET /traces, GET /traces/charts, GET /traces/conversation, GET /traces/*"),
     (also_limited(READERS), "GET /api/traces, GET /api/traces/*"),
     (also_limited(EDITORS), "DELETE /api/traces/*, GET /traces/*/label, GET /queues/new, POST /api/queues"),
-    (also_limited(LABELLERS), "GET /queues, GET /queues/*/label, POST /api/queues/*/next, POST /api/labels"),
+    (also_limited(LABELLERS), "GET /queues/*/label, POST /api/queues/*/next, POST /api/labels"),
     (also_limited(READERS), "GET /queues/*, GET /queues/*/sheet"),
     (READERS, "GET /labels, GET /labels/criteria, GET /datasets, GET /datasets/*, GET /datasets/*/file"),
     (EDITORS, "POST /api/labels/sheet, POST /api/criteria, GET /datasets/new, POST /api/datasets"),

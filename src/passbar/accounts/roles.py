@@ -10,13 +10,14 @@ from msgspec import Struct
 from passbar.core.errors import PassbarError, did_you_mean
 
 # What a route needs. "anyone" is any account, and "account" is any person's, for their own pages.
-Access = Literal["public", "anyone", "account", "read", "label", "edit", "ingest", "admin"]
+# "list queues" is the one page that those who only read and those who only label both start from.
+Access = Literal["public", "anyone", "account", "list queues", "read", "label", "edit", "ingest", "admin"]
 
 USER_ROLES: dict[str, tuple[Access, ...]] = {
-    "admin": ("account", "read", "label", "edit", "ingest", "admin"),
-    "editor": ("account", "read", "label", "edit", "ingest"),
-    "labeller": ("account", "label"),
-    "reader": ("account", "read"),
+    "admin": ("account", "list queues", "read", "label", "edit", "ingest", "admin"),
+    "editor": ("account", "list queues", "read", "label", "edit", "ingest"),
+    "labeller": ("account", "list queues", "label"),
+    "reader": ("account", "list queues", "read"),
 }
 TOKEN_ROLES: dict[str, tuple[Access, ...]] = {"ingest": ("ingest",), "reader": ("read",)}
 # ASCII only, so that no name can be made to look like another.

@@ -74,7 +74,11 @@ def _within(batch: Batch, projects: tuple[str, ...], store: Store) -> Batch:
     foreign: set[str] = set()
     for start in range(0, len(ids), 500):
         these = TraceFilter(ids=tuple(ids[start : start + 500]))
-        foreign |= set(trace_ids(store, these)) - set(trace_ids(store, these.within(projects)))
+        stored = set(trace_ids(store, these))
+        foreign |= stored - set(trace_ids(store, these.within(projects)))
+        # Logs can come before their spans, and would then be read as part of whichever trace takes the id.
+        waiting = logs_of(store, [one for one in ids[start : start + 500] if one not in stored])
+        foreign |= {log.trace_id for logs in waiting.values() for log in logs if log.project not in projects}
     spans = [one for one in batch.spans if one.project in projects and one.trace_id not in foreign]
     logs = [one for one in batch.logs if one.project in projects and one.trace_id not in foreign]
     feedback = [one for one in batch.feedback if one.trace_id not in foreign]

@@ -57,7 +57,7 @@ def _pool(
     return trace_pool(store, parse_filter(store, query | {"sample": "", "seed": ""}).within(projects)), None
 
 
-@get("/queues", "label", include_in_schema=False)
+@get("/queues", "list queues", include_in_schema=False)
 def queues_page(request: Request) -> Page:
     store = store_of(request)
     queues = [(one, progress_of(store, one)) for one in list_queues(store) if may_see(request, one)]
