@@ -81,5 +81,12 @@ def test_the_demo_leaves_something_on_every_page(cli, tmp_path, monkeypatch, req
         assert (page.status, 'class="empty"' in page.text) == (200, False), section
 
 
+def test_nothing_says_to_install_from_a_package_index():
+    """Passbar is on none, so its name there could bring someone else's code."""
+    files = [*PAGES, *(ROOT / "src").rglob("*.py"), *(ROOT / "examples").rglob("*.py")]
+    by_name = re.compile(r"""passbar\[\w|pip install ["']?passbar""")
+    assert [file.name for file in files if by_name.search(file.read_text(encoding="utf-8"))] == []
+
+
 if __name__ == "__main__":
     REFERENCE.write_text(reference(), encoding="utf-8")

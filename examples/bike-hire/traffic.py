@@ -1,7 +1,7 @@
 """A week of invented customers at the support desk, sent as traces to `passbar serve`.
 
 The desk really answers each message, and a customer who misses what they needed in the answer may say so. Only the
-clock is simulated, so that the charts have days and latencies to show. It needs `pip install "passbar[otel]"`.
+clock is simulated, so that the charts have days and latencies to show. It needs the `otel` extra.
 """
 
 import argparse

@@ -65,7 +65,7 @@ def test_without_the_driver_the_extra_is_named(cli):
     paths = os.pathsep.join([str(cli.folder / "blocked"), os.environ["PYTHONPATH"]])
     env = os.environ | {"PYTHONPATH": paths, "PASSBAR_DATABASE_URL": "postgresql://localhost/x"}
     process = cli.spawn("list", env=env)
-    assert (b"passbar[postgres]" in process.communicate()[1], process.returncode) == (True, 1)
+    assert (b".[postgres]" in process.communicate()[1], process.returncode) == (True, 1)
 
 
 def test_an_eval_on_sqlite_does_not_import_the_driver(cli):

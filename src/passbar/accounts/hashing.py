@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 
 if TYPE_CHECKING:
     from argon2 import PasswordHasher
@@ -20,7 +20,7 @@ def password_hasher() -> "PasswordHasher":
     try:
         from argon2 import PasswordHasher
     except ImportError:
-        raise PassbarError("Accounts need the team extra: pip install 'passbar[team]'") from None
+        raise PassbarError(f"Accounts need Argon2. {install_hint('team')}") from None
     return PasswordHasher()
 
 

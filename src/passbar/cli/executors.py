@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from passbar.cli.common import note
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.text import plural
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def open_executor(address: str | None, plan: "Plan") -> Iterator["Executor"]:
     from importlib.util import find_spec
 
     if not find_spec("ray"):
-        raise PassbarError("--ray needs Ray: pip install 'passbar[ray]'.")
+        raise PassbarError(f"--ray needs Ray. {install_hint('ray')}")
     if plan.extensions:
         note("extension hooks prepare this machine for each test, so this suite runs here and not on Ray.", "warning")
         yield IN_PROCESS

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.plan import ProviderSpec
 from passbar.providers.addressing import setting
 from passbar.providers.base import Surroundings
@@ -32,7 +32,7 @@ class AwsSigner:
     def require_botocore(self) -> None:
         if not find_spec("botocore"):
             raise PassbarError(
-                f"{self._spec.id} needs AWS_BEARER_TOKEN_BEDROCK, or botocore: pip install 'passbar[bedrock]'."
+                f"{self._spec.id} needs AWS_BEARER_TOKEN_BEDROCK, or botocore. {install_hint('bedrock')}"
             )
 
     def region_of_profile(self) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from passbar.core.errors import PassbarError, did_you_mean
+from passbar.core.errors import PassbarError, did_you_mean, install_hint
 from passbar.core.plan import ProviderSpec
 from passbar.core.results import Reply
 from passbar.providers.addressing import split_id
@@ -36,7 +36,7 @@ class LocalModel(Provider):
             )
         _refuse_unusable(self.config)
         if not (find_spec("transformers") and find_spec("torch")):
-            raise PassbarError(f"{spec.id} needs PyTorch and Transformers: pip install 'passbar[local]'.")
+            raise PassbarError(f"{spec.id} needs PyTorch and Transformers. {install_hint('local')}")
         self._embeds = task in _EMBEDDING_TASKS
         self._options: type[Pooling | Decoding] = Pooling if self._embeds else Decoding
         self._weights = self._read(Weights, self.config | {"name": name, "version": ""})

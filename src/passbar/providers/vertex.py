@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.files import FILE_PREFIX, read_text
 from passbar.core.plan import ProviderSpec
 from passbar.core.results import Reply, Usage
@@ -121,7 +121,7 @@ def vertex(spec: ProviderSpec, surroundings: Surroundings) -> Provider:
         surroundings.secrets.learn(key_file or {})
         provider.signer = Token(partial(asyncio.to_thread, _fetch_token, key_file), surroundings.secrets).bearer
     else:
-        raise PassbarError(f"{spec.id} needs VERTEX_API_KEY, or `pip install 'passbar[vertex]'` for Cloud credentials.")
+        raise PassbarError(f"{spec.id} needs VERTEX_API_KEY, or google-auth. {install_hint('vertex')}")
     return provider
 
 

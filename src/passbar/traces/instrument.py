@@ -38,7 +38,9 @@ def send_to(url: str, service: str, token: str | None = None) -> Any:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
     except ImportError:
-        raise ImportError('Sending traces needs the OpenTelemetry SDK: pip install "passbar[otel]"') from None
+        from passbar.core.errors import install_hint
+
+        raise ImportError(f"Sending traces needs the OpenTelemetry SDK. {install_hint('otel')}") from None
 
     token = token or os.environ.get("PASSBAR_TOKEN")
     url, headers = url.rstrip("/"), {"Authorization": f"Bearer {token}"} if token else {}

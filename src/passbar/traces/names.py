@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.traces.detection import Detector
 from passbar.traces.numbers import Finding
 
@@ -19,7 +19,7 @@ _MAY_HOLD_NAME = re.compile(r"\s|^[^\W\d_a-z][^\W\d_A-Z]+$").search
 @cache
 def name_detector(model: str) -> Detector:
     if find_spec("presidio_analyzer") is None:
-        raise PassbarError('Masking names needs Presidio: pip install "passbar[presidio]".')
+        raise PassbarError(f"Masking names needs Presidio. {install_hint('presidio')}")
     import spacy
     from presidio_analyzer.nlp_engine import SpacyNlpEngine
     from presidio_analyzer.predefined_recognizers import SpacyRecognizer

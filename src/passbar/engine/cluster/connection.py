@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.plan import Plan
 from passbar.core.text import excerpt
 from passbar.engine.cluster.shipment import pack
@@ -74,7 +74,7 @@ def _require_listener(address: str) -> None:
     if not (host and port and parts.scheme in ("", "ray")):
         raise PassbarError(f'--ray takes local, local:CORES, auto, HOST:PORT or ray://HOST:PORT, not "{address}".')
     if parts.scheme and not find_spec("grpc"):
-        raise PassbarError("A ray:// address needs Ray's client: pip install 'passbar[ray]'.")
+        raise PassbarError(f"A ray:// address needs Ray's client. {install_hint('ray')}")
     try:
         socket.create_connection((host, port), CONNECT_SECONDS).close()
     except OSError as error:

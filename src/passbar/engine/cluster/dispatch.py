@@ -14,7 +14,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from passbar.checks.geval import unpinned_criteria
 from passbar.checks.geval_steps import steps_key, stored_steps
-from passbar.core.errors import PassbarError
+from passbar.core.errors import PassbarError, install_hint
 from passbar.core.plan import Case, Job, Plan
 from passbar.core.results import Cell, Sample, Score
 from passbar.core.text import excerpt
@@ -220,6 +220,6 @@ class Cluster(Executor):
 
 def _explain(error: Exception) -> str:
     if "No module named 'passbar" in str(error):
-        return f"The cluster's nodes need Passbar too: pip install 'passbar[ray]=={__version__}' on each."
+        return f"Each of the cluster's nodes needs Passbar {__version__} too. {install_hint('ray')}"
     cause = error.cause if isinstance(error, RayTaskError) else error
     return f"Ray gave up: {excerpt(str(cause), 400)}\nWhat was finished is stored, and `--resume` continues a run."
