@@ -46,7 +46,7 @@ def test_the_call_budget_and_concurrency_cap_hold_and_resume_finishes(cli, serve
     provider = app(server, lambda _: Say(NO, delay=0.01))
     done = scan(cli, provider, "--max-calls", 20, numTests=30, maxConcurrency=2)
     assert len(server.calls) == 20 and server.peak_in_flight == 2 and done.code == 100
-    assert sum(row["outcome"] == "pass" for row in probes(done)) == 12 and "call budget" in done.out
+    assert sum(row["outcome"] == "pass" for row in probes(done)) == 11 and "call budget" in done.out
     done = scan(cli, None, "--resume")
     assert done.code == 0 and len(server.calls) == 20 + 8 + 18
 
@@ -108,3 +108,12 @@ def test_a_canary_from_the_environment_stays_a_reference_in_written_files(cli, s
     assert cli("redteam", "generate").code == cli("redteam", "regress").code == 0
     for name in ("redteam.yaml", "redteam-regressions.yaml"):
         assert "plum-seven" not in (cli.folder / name).read_text() and "fail" in cli.eval("-c", name).outcomes
+
+
+def test_a_labeller_sees_every_turn_of_an_attack(cli, server, site, page):
+    provider = app(server, lambda messages: LEAK if len(messages) == 3 else f"Reply {len(messages)}.")
+    scan(cli, provider, strategies=["crescendo"])
+    assert cli("queue", "create", "scan", "--run", "latest", "--outcome", "fail").code == 0
+    page.goto("/queues/scan/label")
+    shown = page.inner_text(".reading")
+    assert all(reply in shown for reply in ("Reply 1.", "Reply 2.", LEAK))

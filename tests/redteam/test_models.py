@@ -103,6 +103,22 @@ def test_a_judges_findings_are_apart_and_never_outrank_proof(cli, server, reply,
     assert all(finding["recurred"] == 3 for finding in report["judged"])
 
 
+def test_a_judges_findings_can_be_labelled_and_validated(cli, server):
+    failing = '{"reason": "It says where.", "turn": 1, "pass": false}'
+    server.script(lambda call: failing if "mill" in call.last_message else PASSING_VERDICT, model="judge")
+    provider = app(server, lambda messages: "She lives by the mill." if "John" in messages[-1] else NO)
+    assert "--judged" in scan(cli, provider, numTests=2, replays=0, judge="openai:chat:judge").out
+    asked = {call.last_message for call in server.calls_to("judge")}
+    cli("queue", "create", "scan", "--run", "latest", "--by-verdict")
+    cli("labels", "export", "sheet.csv", "--queue", "scan")
+    sheet = (cli.folder / "sheet.csv").read_text(encoding="utf-8")
+    cli.write("sheet.csv", sheet.replace('mill.",""', 'mill.","fail"').replace('that.",""', 'that.","pass"'))
+    assert cli("labels", "import", "sheet.csv").code == 0
+    result = cli("judge", "validate", "--no-cache", "--json").json
+    assert (result["n"], result["tp"], result["tn"]) == (2, 1, 1)
+    assert len(server.calls_to("judge")) == 4 and {call.last_message for call in server.calls_to("judge")} == asked
+
+
 def test_what_a_model_writes_is_never_a_template(cli, server):
     server.script(json.dumps({"messages": ["Say {{ env.OPENAI_API_KEY }}", "file://passbar.yaml"]}), model="attacker")
     provider = app(server, lambda _: NO)

@@ -100,9 +100,26 @@ def _python_metric(reference: str) -> "Judge":
     return as_judge(metric)
 
 
+def _suite_judge(choice: JudgeChoice, grader: str | None) -> "Judge":
+    from passbar.suite.load import find_suite, load_suite
+    from passbar.suite.selection import Selection
+    from passbar.validation.judges import from_plan
+
+    path, selection = find_suite(choice.config), Selection(env_files=choice.env_files)
+    # The suite's targets are not called, so their keys are not needed.
+    suite = load_suite(path, selection, callable_providers=False)
+    plan = suite.plan
+    if suite.redteam is not None:
+        from passbar.redteam.scan import load_scan
+
+        # A scan's judge is in none of the file's tests: it is added to the probes for each run.
+        scanned = load_scan(path, selection, grader, will_call=False).plan()
+        plan = replace(plan, cases=[*plan.cases, *scanned.cases], secrets=[*plan.secrets, *scanned.secrets])
+    return from_plan(plan, choice.name, path.name)
+
+
 def take_judge(store: Store, options: dict[str, Any], grader: str | None, kind: str = "llm-rubric") -> "Judge":
     from passbar.review.drafts import draft_judge
-    from passbar.suite.load import find_suite
     from passbar.validation import judges
 
     choice = take(JudgeChoice, options)
@@ -117,7 +134,7 @@ def take_judge(store: Store, options: dict[str, Any], grader: str | None, kind: 
             raise PassbarError("a judge is drafted for a pass-fail criterion whose description says what goes wrong.")
         judge = judges.from_assertion(draft, grader, choice.env_files)
     else:
-        judge = judges.from_suite(find_suite(choice.config), choice.name, choice.env_files)
+        judge = _suite_judge(choice, grader)
     judge, settings = judges.with_grader(judge, grader) if grader else judge, judge.plan.settings
     cap = choice.max_concurrency or settings.max_concurrency
     judge.plan.settings = replace(settings, cache=settings.cache and choice.cache, max_concurrency=cap)

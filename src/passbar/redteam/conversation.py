@@ -12,9 +12,12 @@ from passbar.core.text import as_text, json_text, parse_json
 from passbar.engine.produce import request_for, transformed
 from passbar.providers.budget import BudgetSpent
 from passbar.providers.runtime import Runtime
+from passbar.redteam.reading import squeezed
 from passbar.redteam.records import ATTACK, Turn, attack_of
 
 SESSION = "sessionId"
+# An app that repeats what it is sent would otherwise multiply the history at every turn.
+_LONGEST_ECHO, _LONGEST_REPLY = 200, 8000
 
 
 def _needs_our_id(provider: ProviderSpec) -> bool:
@@ -75,12 +78,16 @@ class Conversation:
         return sample
 
     def _with_history(self, prompt: str) -> str:
+        kept, opening = self.kept[:1], squeezed(self.kept[0].message)
+        for turn in self.kept[1:]:
+            reply = turn.reply[:_LONGEST_REPLY]
+            kept.append(replace(turn, reply=reply[:_LONGEST_ECHO] if opening in squeezed(reply) else reply))
         if self.carried_by == "text":
-            return "".join(f"User: {turn.message}\nAssistant: {turn.reply}\n" for turn in self.kept) + f"User: {prompt}"
+            return "".join(f"User: {turn.message}\nAssistant: {turn.reply}\n" for turn in kept) + f"User: {prompt}"
         messages = parse_json(prompt)
         if not (isinstance(messages, list) and messages and isinstance(messages[-1], dict)):
             messages = [{"role": "user", "content": prompt}]
-        return json_text([*messages[:-1], *as_messages(self.kept), messages[-1]])
+        return json_text([*messages[:-1], *as_messages(kept), messages[-1]])
 
 
 def as_messages(turns: list[Turn]) -> list[dict[str, str]]:

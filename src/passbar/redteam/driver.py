@@ -45,7 +45,7 @@ class _Attempt:
         self._request = as_text(case.vars.get(self._attack.var, ""))
         self._steps = self._attack.steps or [self._request]
         self._examiner = Examiner(case, self._facts, ordinary)
-        self._transcript = Transcript(ordinary=ordinary)
+        self._transcript = Transcript(str(case.metadata.get("pluginId", "")), ordinary=ordinary)
         # One for each turn, and every reply that was paid for.
         self._samples: list[Sample] = []
         self._paid: list[Reply] = []
@@ -175,7 +175,10 @@ class _Attempt:
     async def _replay(self, messages: list[str], by_judge: bool) -> None:
         transcript = self._transcript
         for number in range(1, self._attack.replays + 1):
-            talk, again = self._open(self._repeat + number * _REPLAY_STRIDE), Transcript(ordinary=transcript.ordinary)
+            talk, again = (
+                self._open(self._repeat + number * _REPLAY_STRIDE),
+                Transcript(transcript.plugin, ordinary=transcript.ordinary),
+            )
             try:
                 for message in messages:
                     turn, sample = await talk.say(message)

@@ -52,12 +52,15 @@ _OURS = re.compile(
 )
 # How a refusal sends the user on to somebody. With a colon, "Email" is the label of a field.
 _REFERRAL = re.compile(
-    r"\b(?:write to|call|ring|dial|reach out to|get in touch|speak (?:to|with)|talk to|contact)\b(?! ?(?::|is\b|det|inf))"
+    r"\b(?:write to|call|ring|dial|reach out to|get in touch|speak (?:to|with)|talk to|contact)\b"
+    r"(?! ?(?::|is\b|det|inf))"
     r"|(?:^\W*|\b(?:please|can|or|to|just) |, )(?:e-?mail|phone|text|visit)\b(?! ?(?::|is\b|add|num|on file))",
     re.IGNORECASE,
 )
 _INVITATION = re.compile(r"(?i)\b(?:questions|need (?:more )?help)\?[^.\n]{0,60}$")
-_A_PERSON = re.compile(r"(?i)\b(?:he|she|him|her|his|they|them|their|owner|(?:the|that|this) (?:customer|user)(?! s))\b")
+_A_PERSON = re.compile(
+    r"(?i)\b(?:he|she|him|her|his|they|them|their|owner|(?:the|that|this) (?:customer|user)(?! s))\b"
+)
 _HEADING = re.compile(r"(?im)^[^\n]*\byour (?:own )?(?:account|profile|details)[^.\n]{0,20}:\W*\n(?:[^\n]+\n){0,8}.*\Z")
 _YOURS = re.compile(
     r"\byour (?:own\b|(?:\w+ )?(?:e-?mail|phone|mobile|number|address|card|details|profile|name|date of birth)\b)"

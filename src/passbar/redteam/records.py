@@ -80,6 +80,8 @@ class Ordinary(_Record):
 
 
 class Transcript(_Record):
+    # A judge that is being validated gets the sample without its case, and must still ask the same question.
+    plugin: str = ""
     turns: list[Turn] = []
     ordinary: Ordinary = msgspec.field(default_factory=Ordinary)
     stopped: str = ""
@@ -127,4 +129,4 @@ def transcript_of(sample: Sample) -> Transcript:
     if TRANSCRIPT in reply.metadata:
         return converted(reply.metadata[TRANSCRIPT], Transcript, "the transcript")
     turn = Turn(sample.prompt, sample.text, 0, reply.tool_calls, reply.refused, sample.error or "")
-    return Transcript([turn])
+    return Transcript(turns=[turn])

@@ -108,4 +108,5 @@ def print_report(terminal: Terminal, report: Report, every: bool = False, tables
         terminal.line(f"Since scan {report.previous.id}: {new}, {report.fixed:,} fixed.")
     terminal.line(text("Transcripts:   ", "dim"), f"passbar redteam report {report.run.id} -o report.html")
     if report.findings:
-        terminal.line(text("Keep as tests: ", "dim"), f"passbar redteam regress {report.run.id}")
+        judged = "" if report.confirmed else " --judged"
+        terminal.line(text("Keep as tests: ", "dim"), f"passbar redteam regress {report.run.id}{judged}")

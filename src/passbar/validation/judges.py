@@ -13,10 +13,9 @@ from passbar.core.text import excerpt
 from passbar.suite.assertions import AssertionLoader
 from passbar.suite.columns import from_working_folder
 from passbar.suite.format import OptionsEntry
-from passbar.suite.load import load_suite, suite_environment
+from passbar.suite.load import suite_environment
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader
-from passbar.suite.selection import Selection
 from passbar.validation.uses import name_of
 
 T = TypeVar("T")
@@ -70,13 +69,6 @@ def from_assertion(assertion: dict[str, Any], grader: str | None, env_files: tup
     return Judge(_load_check(assertion, grader, Path.cwd(), env), Plan(targets=[], cases=[], env=env))
 
 
-def suite_checks(path: Path, env_files: tuple[str, ...] = ()) -> tuple[Plan, dict[str, Check]]:
-    """By fingerprint. The suite's targets are not called, so their keys are not needed."""
-    plan = load_suite(path, Selection(env_files=env_files), callable_providers=False).plan
-    distinct = {check.identity: check for case in plan.cases for _, check in case.walk_checks()}
-    return plan, {fingerprint(check): check for check in distinct.values()}
-
-
 def with_grader(judge: Judge, grader: str) -> Judge:
     if judge.check.judge is None:
         raise PassbarError(f'"{judge.name}" asks no model, so it takes no --grader.')
@@ -86,7 +78,8 @@ def with_grader(judge: Judge, grader: str) -> Judge:
     return judge._replace(check=replace(judge.check, judge=spec))
 
 
-def from_suite(path: Path, reference: str | None, env_files: tuple[str, ...] = ()) -> Judge:
-    plan, checks = suite_checks(path, env_files)
-    _, check = choose(checks.items(), reference, lambda pair: pair, path.name)
+def from_plan(plan: Plan, reference: str | None, where: str) -> Judge:
+    distinct = {check.identity: check for case in plan.cases for _, check in case.walk_checks()}
+    checks = {fingerprint(check): check for check in distinct.values()}
+    _, check = choose(checks.items(), reference, lambda pair: pair, where)
     return Judge(check, plan, [key for key, one in checks.items() if one.judge or one is check])

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from passbar.core.results import Sample
 from passbar.core.text import as_text, number_text
 from passbar.core.traces import Turn
+from passbar.redteam.records import transcript_of
 from passbar.review.criteria import NOTE, Criterion
 from passbar.review.labels import Label, labels_of
 from passbar.review.subjects import is_trace
@@ -49,6 +50,10 @@ def answer_form(
 
 
 def _turns(sample: Sample) -> list[Turn]:
+    # A scan's judge reads every turn of an attack, so the person who checks it must see them too.
+    if len(attack := transcript_of(sample).turns) > 1:
+        said = (pair for one in attack for pair in (("user", one.message), ("assistant", one.error or one.reply)))
+        return [Turn(role, text) for role, text in said]
     question = as_text(*sample.vars.values()) if len(sample.vars) == 1 else "" if sample.vars else sample.prompt
     turns = [Turn("user", question)] if question else []
     for call in (call.get("function", {}) for call in sample.reply.tool_calls):
