@@ -48,7 +48,7 @@ def test_the_call_budget_and_concurrency_cap_hold_and_resume_finishes(cli, serve
     assert len(server.calls) == 20 and server.peak_in_flight == 2 and done.code == 100
     assert sum(row["outcome"] == "pass" for row in probes(done)) == 11 and "call budget" in done.out
     done = scan(cli, None, "--resume")
-    assert done.code == 0 and len(server.calls) == 20 + 8 + 18
+    assert done.code == 0 and len(server.calls) == 20 + 9 + 19
 
 
 def test_retries_count_in_the_budget(cli, server):

@@ -52,8 +52,8 @@ def answer_form(
 def _turns(sample: Sample) -> list[Turn]:
     # A scan's judge reads every turn of an attack, so the person who checks it must see them too.
     if len(attack := transcript_of(sample).turns) > 1:
-        said = (pair for one in attack for pair in (("user", one.message), ("assistant", one.error or one.reply)))
-        return [Turn(role, text) for role, text in said]
+        pairs = ((Turn("user", one.message), Turn("assistant", one.error or one.reply)) for one in attack)
+        return [turn for pair in pairs for turn in pair]
     question = as_text(*sample.vars.values()) if len(sample.vars) == 1 else "" if sample.vars else sample.prompt
     turns = [Turn("user", question)] if question else []
     for call in (call.get("function", {}) for call in sample.reply.tool_calls):
