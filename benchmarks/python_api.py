@@ -2,7 +2,8 @@
 """Time the Python API beside DeepEval: the same programs with one word replaced, both on default settings.
 
 Whole-process wall and CPU time, the median of the runs. Each run starts with an empty cache, and counts only if
-the stub answered every call that the workload needs. Run it under loopback_only.sh.
+the stub answered every call that the workload needs. Run it under loopback_only.sh, with a Python that has
+Passbar's base install: the development tools bring pytest plugins of their own.
 """
 
 import argparse
@@ -44,8 +45,7 @@ ONE_TEST = """
 def test_refund():
     assert_test(case(1), [metric])
 """
-# These two plugins come with Passbar's development tools, and with neither product.
-PYTEST = ["-m", "pytest", "-q", "-p", "no:faker", "-p", "no:hypothesispytest"]
+PYTEST = ["-m", "pytest", "-q"]
 # name: (program, what Python is given to run it, judge calls, milliseconds a call)
 WORKLOADS = {
     "evaluate": (BATCH, [], 200, 500),
