@@ -10,7 +10,7 @@ import pytest
 from support.labelling import stored_labels
 from support.team import add_token, add_user, app_client, import_project
 
-from passbar.web.app import handlers_of
+from passbar.web.dispatch import handlers_of
 
 _ids = (f"change-{number:04}" for number in itertools.count())
 
@@ -50,7 +50,7 @@ def test_no_page_shows_a_limited_account_another_projects_text(cli, traces, clie
     addresses = {
         f"{re.sub(r'{.*?}', name, re.sub(r'{[a-z]+:int}', '0', path))}?{query}"
         for path, handler in handlers_of(client.app)
-        if "GET" in handler.http_methods
+        if handler.method == "GET"
         for name in (secret, "clinic", "both", "of-run", "latest")
         for query in (queries if "{" not in path else ["kind=csv" if path.endswith("sheet") else ""])
     }

@@ -6,7 +6,7 @@ import pytest
 from support.team import add_token, add_user, app_client
 
 from passbar.web.access import PROJECT_AWARE
-from passbar.web.app import handlers_of
+from passbar.web.dispatch import handlers_of
 
 ADMIN = {"admin"}
 EDITORS = ADMIN | {"editor"}
@@ -54,7 +54,7 @@ ALLOWED = {route: callers for callers, routes in RULES for route in routes.split
 
 
 def routes_of(client):
-    found = [(method, path) for path, handler in handlers_of(client.app) for method in handler.http_methods]
+    found = [(handler.method, path) for path, handler in handlers_of(client.app)]
     # Signing out ends the session that the others need.
     return sorted(found, key=lambda route: route[1] == "/api/logout")
 

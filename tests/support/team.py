@@ -5,7 +5,7 @@ import json
 from unittest.mock import patch
 
 from argon2 import PasswordHasher, profiles
-from litestar.testing import TestClient
+from starlette.testclient import TestClient
 
 from passbar.accounts import hashing, sessions, tokens, users
 from passbar.accounts.activity import local_actor

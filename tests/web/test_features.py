@@ -1,7 +1,7 @@
 import pytest
-from litestar import get
-from litestar.testing import TestClient
 from markupsafe import Markup
+from starlette.routing import Route
+from starlette.testclient import TestClient
 
 from passbar.store.database import Store
 from passbar.web.app import create_app
@@ -26,10 +26,9 @@ def test_slots_reach_a_runs_pages(cli, monkeypatch):
 
 
 def test_a_route_must_declare_its_access(monkeypatch):
-    @get("/open")
-    async def undeclared() -> str:
+    async def undeclared(request):
         return "anyone"
 
-    monkeypatch.setitem(discover(), "extra", Feature(routes=[undeclared]))
+    monkeypatch.setitem(discover(), "extra", Feature(routes=[Route("/open", undeclared)]))
     with Store.open() as store, pytest.raises(TypeError, match="/open does not declare its access"):
         create_app(store)

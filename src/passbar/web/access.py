@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from litestar.exceptions import HTTPException
-
 from passbar.accounts.activity import Action, Actor
 from passbar.accounts.roles import Account
-from passbar.web.routing import Request
+from passbar.web.dispatch import handler_at
+from passbar.web.routing import Handler, Request
 
 # The routes that keep to an account's projects. Every other one is closed to an account that is limited to some:
 # runs, datasets, notes and judges' results can all quote a trace, and do not know its project.
@@ -33,7 +32,8 @@ _SHOW_NO_TRACES = ("public", "anyone", "account", "ingest")
 
 
 def _state(request: Request) -> dict[str, Any]:
-    return request.scope.setdefault("state", {})
+    state: dict[str, Any] = request.scope.setdefault("state", {})
+    return state
 
 
 def account_of(request: Request) -> Account | None:
@@ -46,8 +46,8 @@ def actor_of(request: Request) -> Actor:
     return Actor(account.who if account else "", request.client.host[:100] if request.client else "")
 
 
-def refusal(account: Account, handler: Any, method: str) -> str | None:
-    access = handler.opt["access"]
+def refusal(account: Account, handler: Handler, method: str) -> str | None:
+    access = handler.access
     if not account.has(access):
         return f"This is not open to {'tokens' if account.is_token else 'users'} with the {account.role} role."
     is_aware = access in _SHOW_NO_TRACES or all(f"{method} {path}" in PROJECT_AWARE for path in handler.paths)
@@ -56,15 +56,12 @@ def refusal(account: Account, handler: Any, method: str) -> str | None:
     return None
 
 
-def may(request: Request, path: str, method: Any = "GET") -> bool:
+def may(request: Request, path: str, method: str = "GET") -> bool:
     """Whether to offer a link or a button. The route itself is guarded either way."""
     if (account := account_of(request)) is None:
         return not request.app.state.needs_account
-    try:
-        handler = request.app.asgi_router.handle_routing(path, method)[1]
-    except HTTPException:
-        return False
-    return refusal(account, handler, method) is None
+    handler = handler_at(request.app, path, method)
+    return handler is not None and refusal(account, handler, method) is None
 
 
 def describe(request: Request, action: Action, *things: str) -> None:

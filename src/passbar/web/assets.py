@@ -3,9 +3,8 @@
 from functools import cache
 from hashlib import sha256
 
-from litestar import Response
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from passbar.reports.html.environment import STATIC
 from passbar.web.feature import folders
@@ -17,7 +16,7 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 @cache
 def _assets() -> dict[str, tuple[bytes, str]]:
-    places = {"/": STATIC} | {f"/{name}/": folder for name, folder in folders("static").items()}
+    places = {"": STATIC} | {f"{name}/": folder for name, folder in folders("static").items()}
     return {
         prefix + path.name: (path.read_bytes(), _TYPES[path.suffix])
         for prefix, folder in places.items()
@@ -26,10 +25,10 @@ def _assets() -> dict[str, tuple[bytes, str]]:
     }
 
 
-@get("/static/{name:path}", "public", include_in_schema=False)
-def asset(request: Request, name: FromPath[str]) -> Response[bytes]:
+@get("/static/{name:path}", "public")
+def asset(request: Request, name: str) -> Response:
     if name not in _assets():
-        raise NotFoundException
+        raise HTTPException(404)
     content, media_type = _assets()[name]
     headers = {"etag": f'"{sha256(content).hexdigest()[:16]}"', "cache-control": "no-cache"}
     if request.headers.get("if-none-match") == headers["etag"]:

@@ -1,19 +1,20 @@
 """What holds for every request, routed or not: the Host and Origin checks, and the security headers."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
-from litestar.datastructures import Headers
-from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp, Receive, Scope, Send
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from passbar.store.database import pack
+from passbar.web.routing import Json
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_HOST = re.compile(r"[\w!$&'()*+,;=.~:@%\[\]-]*", re.ASCII)
 _HEADERS = [
     (b"content-security-policy", POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
@@ -35,11 +36,16 @@ class Boundary:
                 message["headers"] = own + _HEADERS + uncached
             await send(message)
 
-        if refusal := self._refusal(Headers.from_scope(scope)):
-            response = ASGIResponse(body=pack({"error": refusal}), status_code=403, media_type="application/json")
-            await response(scope, receive, send_with_headers)
-        else:
-            await self._app(scope, receive, send_with_headers)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        headers, answer = Headers(scope=scope), self._app
+        if refusal := self._refusal(headers):
+            answer = Json({"error": refusal}, 403)
+        elif not _HOST.fullmatch(headers.get("host", "")):
+            answer = Json({"error": "Invalid host header"}, 400)
+        # An exporter whose endpoint ends in a slash posts to //v1/traces, and follows no redirect.
+        scope["path"] = "/" + "/".join(filter(None, scope["path"].split("/")))
+        return await answer(scope, receive, send_with_headers)
 
     def _refusal(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()

@@ -7,14 +7,15 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from litestar import Litestar
 from markupsafe import Markup
+from starlette.applications import Starlette
 
 from passbar.core.results import Cell, Run
 from passbar.web import features
-from passbar.web.routing import Request
+from passbar.web.dispatch import Wrapper
+from passbar.web.routing import Handler, Request
 
 
 class NavEntry(NamedTuple):
@@ -33,13 +34,12 @@ class NavEntry(NamedTuple):
 class Feature:
     """A package's `templates/x.html` is named `<package>/x.html`, and its `static/x.js` is `/static/<package>/x.js`."""
 
-    routes: Sequence[Any] = ()
+    routes: Sequence[Handler] = ()
     nav: Sequence[NavEntry] = ()
     # Entered when the server starts and left when it stops. The store is `app.state.store`.
-    lifespan: Callable[[Litestar], AbstractAsyncContextManager[None]] | None = None
-    # Litestar middleware and guards, applied to the routes of every feature.
-    middleware: Sequence[Any] = ()
-    guards: Sequence[Any] = ()
+    lifespan: Callable[[Starlette], AbstractAsyncContextManager[None]] | None = None
+    # ASGI middleware around the routes of every feature, the first outermost. The route is `request.handler`.
+    middleware: Sequence[Wrapper] = ()
 
     # Slots. Each is called in a worker thread and gives HTML, which `pages.fragment` renders.
     top_bar: Callable[[Request], Markup] | None = None

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from litestar.exceptions import NotFoundException
+from starlette.exceptions import HTTPException
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
@@ -25,7 +25,7 @@ def run_named(request: Request, reference: str) -> Run:
     except StoreError:
         raise
     except PassbarError as error:
-        raise NotFoundException(str(error)) from None
+        raise HTTPException(404, str(error)) from None
 
 
 def patience_for(*runs: Run) -> float | None:
@@ -37,7 +37,7 @@ def cell_at(request: Request, run: Run, row: int, column: int) -> Cell:
     if max(abs(row), abs(column)) <= _LARGEST_INDEX:
         for cell in read_cells(store_of(request), run.id, Cells.row == row, Cells.column == column):
             return cell
-    raise NotFoundException(f"Run {run.id} has no result in row {row}, column {column}.")
+    raise HTTPException(404, f"Run {run.id} has no result in row {row}, column {column}.")
 
 
 class Paging(NamedTuple):

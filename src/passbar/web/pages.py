@@ -6,15 +6,15 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, PrefixLoader
 from jinja2.loaders import FileSystemLoader
-from litestar import MediaType, Response
 from markupsafe import Markup
+from starlette.responses import HTMLResponse
 
 from passbar.reports.html.environment import make_environment
 from passbar.web.access import account_of, may
 from passbar.web.feature import NavEntry, discover, folders
 from passbar.web.routing import Request
 
-Page = Response[str]
+Page = HTMLResponse
 
 
 @cache
@@ -38,7 +38,7 @@ def page(request: Request, template: str, /, status_code: int = 200, **context: 
     shell = {"request": request, "url_with": url_with, "nav": _nav(request), "top_bar": lambda: _top_bar(request)}
     shell |= {"account": account_of(request), "may": partial(may, request)}
     html = templates().get_template(template).render(shell | context)
-    return Response(html, media_type=MediaType.HTML, status_code=status_code)
+    return Page(html, status_code)
 
 
 def open_sections(request: Request) -> list[NavEntry]:

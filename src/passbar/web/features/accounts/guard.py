@@ -6,10 +6,9 @@ import hmac
 from typing import Any, cast
 from urllib.parse import quote
 
-import litestar
-from litestar.exceptions import NotAuthorizedException, NotFoundException, PermissionDeniedException
-from litestar.response.redirect import ASGIRedirectResponse
-from litestar.types import ASGIApp, Receive, Scope, Send
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from passbar.accounts.activity import Action, record
 from passbar.accounts.roles import Account
@@ -67,7 +66,7 @@ def _activity(request: Request, headers: Any) -> tuple[Action, tuple[str, ...]]:
         return cast(tuple[Action, tuple[str, ...]], described)
     if any(name.lower() == b"content-disposition" for name, _ in headers):
         return "exported", (path,)
-    if method in _READING or request.route_handler.opt["access"] == "ingest":
+    if method in _READING or request.handler.access == "ingest":
         return "changed", ()
     return ("deleted", (path,)) if method == "DELETE" else ("changed", (f"{method} {path}",))
 
@@ -77,18 +76,17 @@ class Guard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request: Request = litestar.Request(scope)
-        handler = scope["route_handler"]
-        # Litestar adds the answers to OPTIONS, which only list a path's methods.
-        if request.method == "OPTIONS" or handler.opt["access"] == "public":
+        request = Request(scope)
+        handler = request.handler
+        if handler.access == "public":
             return await self._app(scope, receive, send)
         if (account := await asyncio.to_thread(_identify, request)) is None:
             return await self._without_account(request, receive, send)
-        scope["state"].update(account=account, projects=account.projects)
+        scope.setdefault("state", {}).update(account=account, projects=account.projects)
         if reason := refusal(account, handler, request.method):
-            raise PermissionDeniedException(reason)
+            raise HTTPException(403, reason)
         if not (account.is_token or request.method in _READING or _has_csrf_token(request)):
-            raise PermissionDeniedException("This page is from another sign-in. Reload it.")
+            raise HTTPException(403, "This page is from another sign-in. Reload it.")
 
         async def record_and_send(message: Any) -> None:
             if message["type"] == "http.response.start" and message["status"] < 300:
@@ -103,17 +101,17 @@ class Guard:
         scope = request.scope
         if not request.app.state.needs_account:
             # Or whoever reaches an open server could make themselves its first admin.
-            if request.route_handler.opt["access"] in ("account", "admin"):
-                raise NotFoundException("This server has no accounts. `passbar users add NAME` adds the first.")
+            if request.handler.access in ("account", "admin"):
+                raise HTTPException(404, "This server has no accounts. `passbar users add NAME` adds the first.")
             return await self._app(scope, receive, send)
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
             query = scope["query_string"].decode("latin-1")
             wanted = quote(scope["path"]) + (f"?{query}" if query else "")
-            redirect = ASGIRedirectResponse(f"/login?next={quote(wanted, safe='/')}", status_code=303)
+            redirect = RedirectResponse(f"/login?next={quote(wanted, safe='/')}", status_code=303)
             return await redirect(scope, receive, send)
         if _token_in(request):
             message = "The token is wrong, or was revoked."
         else:
             message = "You are signed out. Sign in again." if COOKIE in request.cookies else "Sign in, or send a token."
         # Never Basic, which a browser would remember and then send on any site's behalf.
-        raise NotAuthorizedException(message, headers={"www-authenticate": "Bearer"})
+        raise HTTPException(401, message, headers={"www-authenticate": "Bearer"})

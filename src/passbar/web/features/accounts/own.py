@@ -4,15 +4,12 @@ import asyncio
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
-from litestar import Response
-from litestar.datastructures import Cookie
-from litestar.exceptions import HTTPException
-from litestar.params import FromQuery, JSONBody
-from litestar.response import Redirect
 from markupsafe import Markup
 from msgspec import Meta, Struct
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse, Response
 
 from passbar.accounts import sessions
 from passbar.accounts.hashing import LONGEST_PASSWORD, SHORTEST_PASSWORD
@@ -20,7 +17,7 @@ from passbar.accounts.users import set_password
 from passbar.web.access import account_of, actor_of, describe
 from passbar.web.features.accounts.guard import COOKIE, needs_account
 from passbar.web.pages import Page, fragment, page
-from passbar.web.routing import Request, get, post, store_of
+from passbar.web.routing import Json, Request, get, post, store_of
 
 T = TypeVar("T")
 Typed = Annotated[str, Meta(max_length=LONGEST_PASSWORD)]
@@ -46,19 +43,20 @@ async def _checking_password(work: Callable[[], T], status_if_wrong: int) -> T:
     try:
         return await asyncio.get_running_loop().run_in_executor(_hashing, work)
     except sessions.Throttled as error:
-        raise HTTPException(str(error), status_code=429, headers={"retry-after": str(error.seconds)}) from None
+        raise HTTPException(429, str(error), headers={"retry-after": str(error.seconds)}) from None
     except sessions.WrongPassword as error:
         message = str(error) if status_if_wrong == 401 else "The current password is wrong."
-        raise HTTPException(message, status_code=status_if_wrong) from None
+        raise HTTPException(status_if_wrong, message) from None
 
 
-def _with_session(request: Request, secret: str, **answer: str) -> Response[dict[str, str]]:
+def _with_session(request: Request, secret: str, **answer: str) -> Response:
     """An empty secret removes the cookie."""
     secure = request.app.state.behind_tls or request.scope["scheme"] == "https"
     seconds = sessions.SESSION_SECONDS if secret else 0
+    response = Json(answer)
     # Lax, so that a link from a chat or a CI log opens signed in.
-    cookie = Cookie(COOKIE, value=secret, max_age=seconds, secure=secure, httponly=True, samesite="lax")
-    return Response(answer, cookies=[cookie])
+    response.set_cookie(COOKIE, secret, max_age=seconds, secure=secure, httponly=True, samesite="lax")
+    return response
 
 
 def top_bar(request: Request) -> Markup:
@@ -69,15 +67,19 @@ def top_bar(request: Request) -> Markup:
 
 
 @get("/login", "public")
-def login_page(request: Request, next: FromQuery[str] = "/") -> Response[Any]:
-    return page(request, "accounts/login.html", next=next) if needs_account(request) else Redirect("/")
+def login_page(request: Request, next: str = "/") -> Response:
+    return (
+        page(request, "accounts/login.html", next=next)
+        if needs_account(request)
+        else RedirectResponse("/", status_code=302)
+    )
 
 
-@post("/api/login", "public", request_max_body_size=FORM_BYTES)
-async def login(request: Request, data: JSONBody[Credentials]) -> Response[dict[str, str]]:
+@post("/api/login", "public", body_bytes=FORM_BYTES)
+async def login(request: Request, data: Credentials) -> Response:
     # There is no session yet to tie a CSRF token to, but no other site's form can send this type.
-    if request.content_type[0] != "application/json":
-        raise HTTPException("Send application/json.", status_code=415)
+    if request.media_type != "application/json":
+        raise HTTPException(415, "Send application/json.")
     store, address = store_of(request), actor_of(request).address
     secret = await _checking_password(lambda: sessions.sign_in(store, data.name, data.password, address), 401)
     location = data.next if _OWN_PATH.fullmatch(data.next) else "/"
@@ -85,7 +87,7 @@ async def login(request: Request, data: JSONBody[Credentials]) -> Response[dict[
 
 
 @post("/api/logout", "account")
-def logout(request: Request) -> Response[dict[str, str]]:
+def logout(request: Request) -> Response:
     sessions.sign_out(store_of(request), request.cookies[COOKIE])
     describe(request, "changed")
     return _with_session(request, "", location="/login")
@@ -96,8 +98,8 @@ def account_page(request: Request) -> Page:
     return page(request, "accounts/account.html", user=account_of(request), shortest=SHORTEST_PASSWORD)
 
 
-@post("/api/account/password", "account", request_max_body_size=FORM_BYTES)
-async def change_password(request: Request, data: JSONBody[NewPassword]) -> Response[dict[str, str]]:
+@post("/api/account/password", "account", body_bytes=FORM_BYTES)
+async def change_password(request: Request, data: NewPassword) -> Response:
     store, actor = store_of(request), actor_of(request)
 
     def change() -> str:

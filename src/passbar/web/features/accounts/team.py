@@ -3,9 +3,8 @@
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import quote
 
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
-from msgspec import Struct
+from msgspec import Meta, Struct
+from starlette.exceptions import HTTPException
 
 from passbar.accounts import tokens, users
 from passbar.accounts.activity import Action, Actor, read_events
@@ -51,23 +50,23 @@ def users_page(request: Request) -> Page:
 
 
 @get("/team/users/{name:str}", "admin")
-def user_page(request: Request, name: FromPath[str]) -> Page:
+def user_page(request: Request, name: str) -> Page:
     try:
         user = users.find_user(store_of(request), name)
     except PassbarError as error:
-        raise NotFoundException(str(error)) from None
+        raise HTTPException(404, str(error)) from None
     is_me = user.name == actor_of(request).who
     return _form_page(request, "accounts/user.html", user=user, roles=USER_ROLES, is_me=is_me)
 
 
 @post("/api/users", "admin")
-def add_user(request: Request, data: JSONBody[AccountForm]) -> dict[str, str]:
+def add_user(request: Request, data: AccountForm) -> dict[str, str]:
     user = users.add_user(store_of(request), _admin(request), data.name, data.password, data.role, data.limit)
     return {"message": f"Added {user}."}
 
 
 @post("/api/users/{name:str}", "admin")
-def edit_user(request: Request, name: FromPath[str], data: JSONBody[AccountForm]) -> dict[str, str]:
+def edit_user(request: Request, name: str, data: AccountForm) -> dict[str, str]:
     admin = _admin(request)
     if plain_name(name) == admin.who and data.role != "admin":
         raise PassbarError("Only another admin can change your role, so that the team is never left with none.")
@@ -76,7 +75,7 @@ def edit_user(request: Request, name: FromPath[str], data: JSONBody[AccountForm]
 
 
 @post("/api/users/{name:str}/password", "admin")
-def reset_password(request: Request, name: FromPath[str], data: JSONBody[AccountForm]) -> dict[str, str]:
+def reset_password(request: Request, name: str, data: AccountForm) -> dict[str, str]:
     admin = _admin(request)
     if plain_name(name) == admin.who:
         raise PassbarError("Change your own password on your account's page, which asks for the current one.")
@@ -85,7 +84,7 @@ def reset_password(request: Request, name: FromPath[str], data: JSONBody[Account
 
 
 @post("/api/users/{name:str}/delete", "admin")
-def remove_user(request: Request, name: FromPath[str]) -> dict[str, str]:
+def remove_user(request: Request, name: str) -> dict[str, str]:
     admin = _admin(request)
     if plain_name(name) == admin.who:
         raise PassbarError("Only another admin can remove you, so that the team is never left with none.")
@@ -99,13 +98,13 @@ def tokens_page(request: Request) -> Page:
 
 
 @post("/api/tokens", "admin")
-def create_token(request: Request, data: JSONBody[AccountForm]) -> dict[str, str]:
+def create_token(request: Request, data: AccountForm) -> dict[str, str]:
     token, secret = tokens.create_token(store_of(request), _admin(request), data.name, data.role, data.limit)
     return {"name": token.name, "token": secret}
 
 
 @post("/api/tokens/{name:str}/delete", "admin")
-def revoke_token(request: Request, name: FromPath[str]) -> dict[str, str]:
+def revoke_token(request: Request, name: str) -> dict[str, str]:
     tokens.revoke_token(store_of(request), _admin(request), name)
     return {"message": f"Revoked {name}."}
 
@@ -113,9 +112,9 @@ def revoke_token(request: Request, name: FromPath[str]) -> dict[str, str]:
 @get("/team/activity", "admin")
 def activity_page(
     request: Request,
-    who: FromQuery[str] = "",
-    action: FromQuery[str] = "",
-    before: Annotated[int | None, QueryParameter(ge=0, le=2**31 - 1)] = None,
+    who: str = "",
+    action: str = "",
+    before: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None,
 ) -> Page:
     events = read_events(store_of(request), who.strip(), action, before, PAGE_EVENTS + 1)
     return page(

@@ -3,8 +3,7 @@
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from litestar.params import FromPath, FromQuery
-from litestar.response import Redirect
+from starlette.responses import RedirectResponse
 
 from passbar.comparison.changes import Comparison, Kind
 from passbar.comparison.compare import compare_runs
@@ -69,21 +68,23 @@ def _columns(before: Run, after: Run, left: int | None, right: int | None) -> tu
 
 
 @get("/compare", "read")
-def choose_runs(request: Request) -> Redirect:
-    runs = [run_named(request, reference) for reference in request.query_params.getall("run", ["previous", "latest"])]
+def choose_runs(request: Request) -> RedirectResponse:
+    runs = [
+        run_named(request, reference) for reference in request.query_params.getlist("run") or ["previous", "latest"]
+    ]
     if len(runs) != 2:
         raise PassbarError("A comparison takes exactly two runs.")
     before, after = sorted(runs, key=lambda run: run.started_at)
-    return Redirect(f"/compare/{before.id}/{after.id}", status_code=302)
+    return RedirectResponse(f"/compare/{before.id}/{after.id}", status_code=302)
 
 
 @get("/api/compare/{earlier:str}/{later:str}", "read")
 def comparison_json(
     request: Request,
-    earlier: FromPath[str],
-    later: FromPath[str],
-    left: FromQuery[int | None] = None,
-    right: FromQuery[int | None] = None,
+    earlier: str,
+    later: str,
+    left: int | None = None,
+    right: int | None = None,
 ) -> dict[str, Any]:
     before, after = run_named(request, earlier), run_named(request, later)
     return describe_comparison(compare_runs(store_of(request), before, after, _columns(before, after, left, right)))
@@ -92,12 +93,12 @@ def comparison_json(
 @get("/compare/{earlier:str}/{later:str}", "read")
 def comparison_page(
     request: Request,
-    earlier: FromPath[str],
-    later: FromPath[str],
-    left: FromQuery[int | None] = None,
-    right: FromQuery[int | None] = None,
-    kind: FromQuery[Kind | None] = None,
-    page: FromQuery[int] = 1,
+    earlier: str,
+    later: str,
+    left: int | None = None,
+    right: int | None = None,
+    kind: Kind | None = None,
+    page: int = 1,
 ) -> pages.Page:
     before, after = run_named(request, earlier), run_named(request, later)
     columns = _columns(before, after, left, right)

@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import quote
 
-from litestar.params import FromQuery, JSONBody
 from msgspec import Struct
 
 from passbar.core.errors import PassbarError
@@ -40,8 +39,8 @@ def _cases(request: Request, wanted: Addition) -> tuple[list[DatasetCase], list[
     return list(harvest.from_labelled(item.subject for item in items)), harvest.warnings()
 
 
-@get("/datasets/new", "edit", include_in_schema=False)
-def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str] = "") -> Page:
+@get("/datasets/new", "edit")
+def add_page(request: Request, queue: str = "", trace: str = "") -> Page:
     (cases, warnings), datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
     of_traces = bool(trace) or queue_named(request, queue).sampling.population.kind == "traces"
     return page(
@@ -57,7 +56,7 @@ def add_page(request: Request, queue: FromQuery[str] = "", trace: FromQuery[str]
 
 
 @post("/api/datasets", "edit")
-def add_cases(request: Request, data: JSONBody[Addition]) -> dict[str, Any]:
+def add_cases(request: Request, data: Addition) -> dict[str, Any]:
     """Make a dataset's next version from a queue's labelled items, or from a trace."""
     note = f"added from trace {data.trace[:8]}" if data.trace else f"added from the labelled items of {data.queue}"
     (cases, _), store = _cases(request, data), store_of(request)

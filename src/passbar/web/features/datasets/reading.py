@@ -3,10 +3,9 @@
 from typing import Literal
 from urllib.parse import quote
 
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, FromQuery
-from litestar.response import Stream
 from peewee import chunked
+from starlette.exceptions import HTTPException
+from starlette.responses import StreamingResponse
 
 from passbar.core.errors import PassbarError
 from passbar.datasets.diff import diff_versions
@@ -14,7 +13,7 @@ from passbar.datasets.export import exported
 from passbar.datasets.versions import Dataset, history, list_datasets, load_dataset
 from passbar.web import pages
 from passbar.web.access import describe
-from passbar.web.routing import Request, get, store_of
+from passbar.web.routing import Request, get, in_threads, store_of
 
 PAGE_CASES = 50
 
@@ -23,18 +22,16 @@ def _named(request: Request, reference: str) -> Dataset:
     try:
         return load_dataset(reference, store_of(request))
     except PassbarError as error:
-        raise NotFoundException(str(error)[0].upper() + str(error)[1:]) from None
+        raise HTTPException(404, str(error)[0].upper() + str(error)[1:]) from None
 
 
-@get("/datasets", "read", include_in_schema=False)
+@get("/datasets", "read")
 def datasets_page(request: Request) -> pages.Page:
     return pages.page(request, "datasets/list.html", datasets=list_datasets(store_of(request)))
 
 
-@get("/datasets/{reference:str}", "read", include_in_schema=False)
-def dataset_page(
-    request: Request, reference: FromPath[str], page: FromQuery[int] = 1, changes: FromQuery[bool] = False
-) -> pages.Page:
+@get("/datasets/{reference:str}", "read")
+def dataset_page(request: Request, reference: str, page: int = 1, changes: bool = False) -> pages.Page:
     store, dataset = store_of(request), _named(request, reference)
     versions = history(store, dataset.name)
     before = versions[versions.index(dataset) - 1] if changes and dataset != versions[0] else None
@@ -46,16 +43,14 @@ def dataset_page(
     )  # fmt: skip
 
 
-@get("/datasets/{reference:str}/file", "read", include_in_schema=False)
-def dataset_file(
-    request: Request, reference: FromPath[str], kind: FromQuery[Literal["jsonl", "yaml"]] = "jsonl"
-) -> Stream:
+@get("/datasets/{reference:str}/file", "read")
+def dataset_file(request: Request, reference: str, kind: Literal["jsonl", "yaml"] = "jsonl") -> StreamingResponse:
     dataset = _named(request, reference)
     describe(request, "exported", f"dataset {dataset} as {kind}")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(dataset.name)}-{dataset.version}.{kind}"}
     # Each chunk costs a trip to a worker thread, so a chunk is many cases.
     chunks = map(b"".join, chunked(exported(store_of(request), dataset, f".{kind}"), 1000))
-    return Stream(chunks, media_type="application/octet-stream", headers=headers)
+    return StreamingResponse(in_threads(chunks), media_type="application/octet-stream", headers=headers)
 
 
 ROUTES = [datasets_page, dataset_page, dataset_file]

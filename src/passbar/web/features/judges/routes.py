@@ -2,10 +2,9 @@
 
 from typing import Any, Literal
 
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 from msgspec.structs import replace
+from starlette.exceptions import HTTPException
 
 from passbar.reports import validation_report
 from passbar.review.labels import labels_of
@@ -37,7 +36,7 @@ class NewLabel(Struct):
 
 
 @get("/judges", "read")
-def judges_page(request: Request, earlier: FromQuery[bool] = False) -> Page:
+def judges_page(request: Request, earlier: bool = False) -> Page:
     entries = inventory(store_of(request))
     shown = [entry for entry in entries if earlier or not entry.superseded]
     paging = Paging.nearest(_page_number(request), PAGE_JUDGES, len(shown))
@@ -75,10 +74,10 @@ def _with_texts(store: Store, items: dict[int, Item]) -> dict[int, Item]:
 
 
 @get("/judges/{fingerprint:str}", "read")
-def judge_page(request: Request, fingerprint: FromPath[str], show: FromQuery[Shown] = "disagreements") -> Page:
+def judge_page(request: Request, fingerprint: str, show: Shown = "disagreements") -> Page:
     store = store_of(request)
     if not (entry := next((one for one in inventory(store) if one.fingerprint == fingerprint), None)):
-        raise NotFoundException(f'No judge has the fingerprint "{fingerprint}".')
+        raise HTTPException(404, f'No judge has the fingerprint "{fingerprint}".')
     history = validations(store, fingerprint)
     validation = next(iter(history), None)
     context: dict[str, Any] = {
@@ -96,7 +95,7 @@ def judge_page(request: Request, fingerprint: FromPath[str], show: FromQuery[Sho
 
 
 @post("/api/judges/{fingerprint:str}/labels", "edit")
-def change_label(request: Request, fingerprint: FromPath[str], data: JSONBody[NewLabel]) -> dict[str, Any]:
+def change_label(request: Request, fingerprint: str, data: NewLabel) -> dict[str, Any]:
     """Relabel one output of a judge's latest validation. The answer holds the new figures."""
     describe(request, "labelled", f"output {data.position} of validation {data.validation}")
     passed, store = data.answer == "pass", store_of(request)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from litestar.params import FromQuery, JSONBody
 from msgspec import Struct
 
 from passbar.review.criteria import Schema
@@ -29,8 +28,8 @@ class ModeForm(Struct):
     check: str = ""
 
 
-@get("/labels", "read", include_in_schema=False)
-def analysis_page(request: Request, queue: FromQuery[str] = "") -> Page:
+@get("/labels", "read")
+def analysis_page(request: Request, queue: str = "") -> Page:
     store = store_of(request)
     notes, modes = read_notes(store, queue or None), failure_modes(store)
     loose = [note for note in notes if not note.modes]
@@ -47,7 +46,7 @@ def analysis_page(request: Request, queue: FromQuery[str] = "") -> Page:
 
 
 @post("/api/failure-modes", "edit")
-def save_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+def save_mode(request: Request, data: ModeForm) -> dict[str, Any]:
     """Make a failure mode, accept a suggested one, or change its examples."""
     mode = group(store_of(request), data.name, data.subjects, data.description)
     if data.without:
@@ -57,7 +56,7 @@ def save_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
 
 
 @post("/api/failure-modes/promote", "edit")
-def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+def promote_mode(request: Request, data: ModeForm) -> dict[str, Any]:
     """Make a failure mode a criterion with a draft judge."""
     check = read_check(data.check, allow_code=False)
     criterion = promote(store_of(request), data.name, labeller(request), data.description, check)
@@ -69,7 +68,7 @@ def promote_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
 
 
 @post("/api/failure-modes/delete", "edit")
-def delete_mode(request: Request, data: JSONBody[ModeForm]) -> dict[str, Any]:
+def delete_mode(request: Request, data: ModeForm) -> dict[str, Any]:
     """Delete a failure mode. Its notes stay."""
     drop_mode(store_of(request), data.name)
     describe(request, "deleted", f"failure mode {data.name}")

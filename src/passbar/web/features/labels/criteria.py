@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from litestar.params import FromQuery, JSONBody
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -25,8 +24,8 @@ class CriterionForm(Struct):
     high: float | None = None
 
 
-@get("/labels/criteria", "read", include_in_schema=False)
-def criteria_page(request: Request, edit: FromQuery[str] = "") -> Page:
+@get("/labels/criteria", "read")
+def criteria_page(request: Request, edit: str = "") -> Page:
     store = store_of(request)
     schema = Schema(store)
     drafts = {name: yaml_text([draft]) for name, one in schema.current.items() if (draft := draft_judge(store, one))}
@@ -36,7 +35,7 @@ def criteria_page(request: Request, edit: FromQuery[str] = "") -> Page:
 
 
 @post("/api/criteria", "edit")
-def define_criterion(request: Request, data: JSONBody[CriterionForm]) -> dict[str, Any]:
+def define_criterion(request: Request, data: CriterionForm) -> dict[str, Any]:
     """Define a criterion, or its next version."""
     store = store_of(request)
     current = Schema(store).current

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from litestar.params import FromPath
 from markupsafe import Markup
 
 from passbar.core.results import Cell, Outcome, Run
@@ -43,8 +42,8 @@ def cell_form(request: Request, run: Run, cell: Cell) -> Markup:
     )
 
 
-@get("/traces/{reference:str}/label", "edit", include_in_schema=False)
-def trace_label_page(request: Request, reference: FromPath[str]) -> Page:
+@get("/traces/{reference:str}/label", "edit")
+def trace_label_page(request: Request, reference: str) -> Page:
     store, person = store_of(request), labeller(request)
     trace = trace_of(request, reference)
     [item] = rendered_items(store, [trace.trace_id], list(Schema(store).current.values()), person)

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
@@ -24,13 +23,13 @@ class Wanted(Struct):
     with_skipped: bool = False
 
 
-@get("/queues/{name:str}/label", "label", include_in_schema=False)
-def label_page(request: Request, name: FromPath[str]) -> Page:
+@get("/queues/{name:str}/label", "label")
+def label_page(request: Request, name: str) -> Page:
     return page(request, "queues/label.html", queue=queue_named(request, name), person=labeller(request))
 
 
 @post("/api/queues/{name:str}/next", "label")
-def next_items(request: Request, name: FromPath[str], data: JSONBody[Wanted]) -> dict[str, Any]:
+def next_items(request: Request, name: str, data: Wanted) -> dict[str, Any]:
     """Hold the next items of a queue for one person."""
     store, queue, person = store_of(request), queue_named(request, name), labeller(request, data.person)
     require_assigned(queue, person)

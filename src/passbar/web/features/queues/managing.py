@@ -5,10 +5,9 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl, quote
 
-from litestar import Response
-from litestar.exceptions import PermissionDeniedException
-from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Meta, Struct
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome, Run
@@ -51,20 +50,20 @@ def _pool(
     store, projects = store_of(request), allowed_projects(request)
     if reference := query.get("run"):
         if projects is not None:
-            raise PermissionDeniedException("Runs belong to no project, and you are limited to some.")
+            raise HTTPException(403, "Runs belong to no project, and you are limited to some.")
         run = find_run(store, reference)
         return run_pool(store, run, column, outcome), run
     return trace_pool(store, parse_filter(store, query | {"sample": "", "seed": ""}).within(projects)), None
 
 
-@get("/queues", "list queues", include_in_schema=False)
+@get("/queues", "list queues")
 def queues_page(request: Request) -> Page:
     store = store_of(request)
     queues = [(one, progress_of(store, one)) for one in list_queues(store) if may_see(request, one)]
     return page(request, "queues/list.html", queues=queues)
 
 
-@get("/queues/new", "edit", include_in_schema=False)
+@get("/queues/new", "edit")
 def new_page(request: Request) -> Page:
     store, query = store_of(request), dict(parse_qsl(request.url.query))
     pool, run = _pool(request, query)
@@ -77,7 +76,7 @@ def new_page(request: Request) -> Page:
 
 
 @post("/api/queues", "edit")
-def create(request: Request, data: JSONBody[NewQueue]) -> dict[str, Any]:
+def create(request: Request, data: NewQueue) -> dict[str, Any]:
     """Draw a queue from traces or from a run."""
     store = store_of(request)
     pool, _ = _pool(request, dict(parse_qsl(data.source)), data.column, data.outcome)
@@ -89,8 +88,8 @@ def create(request: Request, data: JSONBody[NewQueue]) -> dict[str, Any]:
     return {"queue": queue, "location": f"/queues/{quote(queue.name)}/label"}
 
 
-@get("/queues/{name:str}", "read", include_in_schema=False)
-def queue_page(request: Request, name: FromPath[str]) -> Page:
+@get("/queues/{name:str}", "read")
+def queue_page(request: Request, name: str) -> Page:
     store = store_of(request)
     standing = standing_of(store, queue_named(request, name))
     disputed = [subject for answers in standing.answers for pair in answers.agreements for subject in pair.disputed]
@@ -100,10 +99,8 @@ def queue_page(request: Request, name: FromPath[str]) -> Page:
     return page(request, "queues/queue.html", standing=standing, disputes=disputes, disputed=len(set(disputed)))
 
 
-@get("/queues/{name:str}/sheet", "read", include_in_schema=False)
-def download_sheet(
-    request: Request, name: FromPath[str], kind: FromQuery[Literal["xlsx", "csv"]] = "xlsx"
-) -> Response[bytes]:
+@get("/queues/{name:str}/sheet", "read")
+def download_sheet(request: Request, name: str, kind: Literal["xlsx", "csv"] = "xlsx") -> Response:
     with TemporaryDirectory() as folder:
         export_labels(store_of(request), path := Path(folder, f"labels.{kind}"), queue_named(request, name))
         describe(request, "exported", f"queue {name} as {kind}")
@@ -113,7 +110,7 @@ def download_sheet(
 
 
 @post("/api/labels/sheet", "edit")
-def upload_sheet(request: Request, kind: FromQuery[Literal["xlsx", "csv", "tsv"]], body: bytes) -> dict[str, Any]:
+def upload_sheet(request: Request, kind: Literal["xlsx", "csv", "tsv"], body: bytes) -> dict[str, Any]:
     """Import a sheet that was exported from a queue. The body is the file."""
     with TemporaryDirectory() as folder:
         (path := Path(folder, f"sheet.{kind}")).write_bytes(body)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from urllib.parse import unquote
 
-from litestar.exceptions import NotFoundException, PermissionDeniedException
+from starlette.exceptions import HTTPException
 
 from passbar.core.errors import PassbarError
 from passbar.core.people import local_person
@@ -38,7 +38,7 @@ def may_see(request: Request, queue: Queue) -> bool:
 
 def queue_named(request: Request, name: str) -> Queue:
     """One that is closed to the person is as if it were not there."""
-    missing = NotFoundException(f'There is no queue "{name}".')
+    missing = HTTPException(404, f'There is no queue "{name}".')
     try:
         queue = find_queue(store_of(request), name)
     except PassbarError:
@@ -50,7 +50,7 @@ def queue_named(request: Request, name: str) -> Queue:
 
 def require_assigned(queue: Queue, person: str) -> None:
     if not queue.is_open_to(person):
-        raise PermissionDeniedException(f"This queue is assigned to {', '.join(queue.assigned)}, and you are {person}.")
+        raise HTTPException(403, f"This queue is assigned to {', '.join(queue.assigned)}, and you are {person}.")
 
 
 def open_subjects(request: Request, queue: str, subjects: Collection[str]) -> Collection[str]:
@@ -61,6 +61,6 @@ def open_subjects(request: Request, queue: str, subjects: Collection[str]) -> Co
     if queue:
         try:
             return {item.subject for item in queue_items(store, queue_named(request, queue).name, subjects)}
-        except NotFoundException:
+        except HTTPException:
             return ()
     return trace_ids(store, TraceFilter(ids=tuple(subjects), projects=account.projects)) if account.has("edit") else ()

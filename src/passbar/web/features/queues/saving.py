@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
 from passbar.accounts.roles import plain_name
@@ -45,7 +44,7 @@ class Outbox(Struct):
 
 
 @post("/api/labels", "label")
-def save_labels(request: Request, data: JSONBody[Outbox]) -> dict[str, Any]:
+def save_labels(request: Request, data: Outbox) -> dict[str, Any]:
     """Apply changes in order. One that was applied before is passed over, so a batch can always be sent again."""
     store, refused = store_of(request), _not_allowed(request, data.changes)
     sent = [one for one in data.changes if one.id not in refused]

@@ -1,9 +1,8 @@
 """Red-team scans: their list, each one's report, and an attack's transcript beside its cell."""
 
-from litestar import Response
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath
 from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
@@ -24,7 +23,7 @@ def _report(request: Request, reference: str) -> Report:
     try:
         return Report(store_of(request), run)
     except PassbarError as error:
-        raise NotFoundException(str(error)) from None
+        raise HTTPException(404, str(error)) from None
 
 
 @get("/redteam", "read")
@@ -34,19 +33,19 @@ def scans_page(request: Request) -> Page:
 
 
 @get("/redteam/scan.css", "read")
-def stylesheet() -> Response[bytes]:
+def stylesheet() -> Response:
     """Served from where the offline file reads it."""
     return Response(STYLE.read_bytes(), media_type="text/css")
 
 
 @get("/redteam/{reference:str}", "read")
-def scan_page(request: Request, reference: FromPath[str]) -> Page:
+def scan_page(request: Request, reference: str) -> Page:
     report = _report(request, reference)
     return page(request, "redteam/scan.html", run=report.run, body=render("scan.html", report=report, served=True))
 
 
 @get("/redteam/{reference:str}/report.html", "read")
-def scan_file(request: Request, reference: FromPath[str]) -> Response[bytes]:
+def scan_file(request: Request, reference: str) -> Response:
     report = _report(request, reference)
     headers = {"content-disposition": f'attachment; filename="redteam-{report.run.id}.html"'}
     return Response(offline_page(report), media_type="text/html", headers=headers)

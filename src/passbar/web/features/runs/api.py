@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Annotated, Any
 
-from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec import Meta
 from msgspec.structs import astuple
 
 from passbar.core.results import Cell, Counts, Run, Summary
@@ -19,7 +19,7 @@ from passbar.web.features.runs.matrix import cells_in, filter_of
 from passbar.web.lookups import QUICK_CELLS, cell_at, run_named
 from passbar.web.routing import Request, get, store_of
 
-Limit = Annotated[int, QueryParameter(ge=1, le=500)]
+Limit = Annotated[int, Meta(ge=1, le=500)]
 
 
 @lru_cache(maxsize=64)
@@ -42,20 +42,20 @@ def _listed(store: Store, run: Run) -> dict[str, Any]:
 
 @get("/api/runs", "read")
 def runs(
-    request: Request, suite: FromQuery[str | None] = None, before: FromQuery[float | None] = None, limit: Limit = 50
+    request: Request, suite: str | None = None, before: float | None = None, limit: Limit = 50
 ) -> list[dict[str, Any]]:
     store, older = store_of(request), [] if before is None else [Runs.started_at < before]
     return [_listed(store, run) for run in list_runs(store, *older, suite=suite, limit=limit)]
 
 
 @get("/api/runs/{reference:str}", "read")
-def one_run(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+def one_run(request: Request, reference: str) -> dict[str, Any]:
     return _described(store_of(request), run_named(request, reference))
 
 
 @get("/api/runs/{reference:str}/cells", "read")
 def cells(
-    request: Request, reference: FromPath[str], offset: Annotated[int, QueryParameter(ge=0)] = 0, limit: Limit = 50
+    request: Request, reference: str, offset: Annotated[int, Meta(ge=0)] = 0, limit: Limit = 50
 ) -> dict[str, Any]:
     run = run_named(request, reference)
     rows = index_of(store_of(request), run).find(filter_of(request)).rows
@@ -63,7 +63,7 @@ def cells(
 
 
 @get("/api/runs/{reference:str}/cells/{row:int}/{column:int}", "read")
-def one_cell(request: Request, reference: FromPath[str], row: FromPath[int], column: FromPath[int]) -> Cell:
+def one_cell(request: Request, reference: str, row: int, column: int) -> Cell:
     return cell_at(request, run_named(request, reference), row, column)
 
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from litestar import MediaType, Response
-from litestar.params import FromPath
 from markupsafe import Markup
 
 from passbar.comparison.matching import match_columns
@@ -61,11 +59,11 @@ def case_history(store: Store, run: Run, cell: Cell) -> list[Past]:
 
 
 @get("/runs/{reference:str}/cells/{row:int}/{column:int}", "read")
-def cell_detail(request: Request, reference: FromPath[str], row: FromPath[int], column: FromPath[int]) -> Page:
+def cell_detail(request: Request, reference: str, row: int, column: int) -> Page:
     run = run_named(request, reference)
     cell = cell_at(request, run, row, column)
     slot = Markup().join(one.cell_detail(request, run, cell) for one in discover().values() if one.cell_detail)
     html = fragment(
         "runs/detail.html", run=run, cell=cell, slot=slot, history=case_history(store_of(request), run, cell)
     )
-    return Response(str(html), media_type=MediaType.HTML)
+    return Page(html)

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from litestar.exceptions import NotFoundException
-from litestar.params import FromQuery
+from starlette.exceptions import HTTPException
 
 from passbar.core.results import Run
 from passbar.reports.figures import interval, local_time, percent, short_names
@@ -60,7 +59,7 @@ def _history(store: Store, suite: str, total: int, listed: int, newest: float = 
 
 
 @get("/runs", "read")
-def runs_page(request: Request, suite: FromQuery[str | None] = None, page: FromQuery[int] = 1) -> pages.Page:
+def runs_page(request: Request, suite: str | None = None, page: int = 1) -> pages.Page:
     store = store_of(request)
     if suite is None:
         suites = list_suites(store)
@@ -71,5 +70,5 @@ def runs_page(request: Request, suite: FromQuery[str | None] = None, page: FromQ
         paging = Paging.nearest(page, RUNS_PER_PAGE, len(times))
         histories = [_history(store, suite, len(times), RUNS_PER_PAGE, times[paging.start])]
     else:
-        raise NotFoundException("No stored run is of that suite.")
+        raise HTTPException(404, "No stored run is of that suite.")
     return pages.page(request, "runs/list.html", histories=histories, paging=paging, one_suite=suite is not None)

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from litestar import Response
-from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
+from starlette.responses import Response
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
@@ -26,7 +25,7 @@ from passbar.web.routing import Request, get, store_of
 
 def filter_of(request: Request) -> Filter:
     query = request.query_params
-    names = query.getall("only", [])
+    names = query.getlist("only")
     if unknown := set(names) - Facet.__members__.keys():
         raise PassbarError(f'There is no filter "{min(unknown)}". The filters are {", ".join(Facet.__members__)}.')
     return Filter(wanted_facets(names), query.get("tag", ""), query.get("q", "").strip())
@@ -45,7 +44,7 @@ def _merged(marks: Iterable[Mapping[Any, Markup]]) -> dict[Any, Markup]:
 
 
 @get("/runs/{reference:str}", "read")
-def run_page(request: Request, reference: FromPath[str], page: FromQuery[int] = 1) -> pages.Page:
+def run_page(request: Request, reference: str, page: int = 1) -> pages.Page:
     store, run, wanted = store_of(request), run_named(request, reference), filter_of(request)
     found = index_of(store, run).find(wanted, patience_for(run))
     paging = Paging.nearest(page, page_size(run), len(found.rows))
@@ -69,7 +68,7 @@ def run_page(request: Request, reference: FromPath[str], page: FromQuery[int] = 
 
 
 @get("/runs/{reference:str}/report.html", "read")
-def report_file(request: Request, reference: FromPath[str]) -> Response[bytes]:
+def report_file(request: Request, reference: str) -> Response:
     file = io.BytesIO()
     write_html(store_of(request), run_named(request, reference), file)
     return Response(file.getvalue(), media_type="text/html", headers={"content-disposition": "attachment"})

@@ -6,8 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from litestar.exceptions import HTTPException
-from litestar.params import FromPath
+from starlette.exceptions import HTTPException
 
 from passbar.core import limits
 from passbar.core.errors import PassbarError
@@ -27,14 +26,14 @@ async def _spool(request: Request, path: Path) -> None:
         async for chunk in request.stream():
             size += len(chunk)
             line = len(chunk) - chunk.rfind(b"\n") if b"\n" in chunk else line + len(chunk)
-            if max(size, request.content_length or 0) > PUSH_BYTES or line > RESULT_BYTES:
+            if max(size, request.content_length) > PUSH_BYTES or line > RESULT_BYTES:
                 most = f"{PUSH_BYTES // limits.MB:,} MB, and one result at most {RESULT_BYTES // limits.MB} MB"
-                raise HTTPException(f"A pushed run is at most {most}.", status_code=413)
+                raise HTTPException(413, f"A pushed run is at most {most}.")
             file.write(chunk)
 
 
-@put("/api/runs/{reference:str}", "ingest", request_max_body_size=None)
-async def receive_run(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+@put("/api/runs/{reference:str}", "ingest", body_bytes=None)
+async def receive_run(request: Request, reference: str) -> dict[str, Any]:
     """The body is the run as a .jsonl results file."""
     if not _RUN_ID.fullmatch(reference):
         raise PassbarError("That cannot be a run's id.")
@@ -43,7 +42,7 @@ async def receive_run(request: Request, reference: FromPath[str]) -> dict[str, A
         try:
             stored = await asyncio.to_thread(import_pushed, store_of(request), path, reference)
         except AlreadyStored as error:
-            raise HTTPException(str(error), status_code=409) from None
+            raise HTTPException(409, str(error)) from None
     if stored:
         describe(request, "pushed", f"run {reference}")
     return {"id": reference, "stored": stored}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from litestar.params import FromPath, QueryParameter
+from msgspec import Meta
 
 from passbar.accounts.activity import some_ids
 from passbar.core.traces import Trace
@@ -21,8 +21,8 @@ MOST_LISTED = 1000
 @get("/api/traces", "read")
 def traces(
     request: Request,
-    limit: Annotated[int, QueryParameter(ge=1, le=MOST_LISTED)] = 50,
-    offset: Annotated[int, QueryParameter(ge=0, le=10**9)] = 0,
+    limit: Annotated[int, Meta(ge=1, le=MOST_LISTED)] = 50,
+    offset: Annotated[int, Meta(ge=0, le=10**9)] = 0,
 ) -> list[Trace]:
     found = list_traces(store_of(request), filter_of(request), limit, offset)
     if found:
@@ -31,14 +31,14 @@ def traces(
 
 
 @get("/api/traces/{reference:str}", "read")
-def trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+def trace(request: Request, reference: str) -> dict[str, Any]:
     trace_id = trace_of(request, reference).trace_id
     access.describe(request, "exported", f"trace {trace_id}")
     return describe(read_detail(store_of(request), trace_id))
 
 
 @delete("/api/traces/{reference:str}", "edit")
-def delete_trace(request: Request, reference: FromPath[str]) -> dict[str, Any]:
+def delete_trace(request: Request, reference: str) -> dict[str, Any]:
     trace_id = trace_of(request, reference).trace_id
     access.describe(request, "deleted", f"trace {trace_id}")
     deleted, copies = delete_traces(store_of(request), [trace_id]), copies_of(store_of(request), [trace_id])

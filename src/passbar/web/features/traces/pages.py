@@ -4,13 +4,14 @@ import os
 from typing import Annotated
 from urllib.parse import urlencode
 
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec import Meta
+from starlette.exceptions import HTTPException
 
 from passbar.core.errors import PassbarError
 from passbar.core.traces import Trace, TraceFilter
 from passbar.store.trace_queries import count_traces, latest_scores, list_traces, project_names, trace_ids
 from passbar.traces.reading import read_detail, read_details
+from passbar.web.arguments import Named
 from passbar.web.features.traces.charts import chart_data
 from passbar.web.features.traces.scope import allowed_projects, filter_of, trace_of
 from passbar.web.pages import Page, page
@@ -18,7 +19,7 @@ from passbar.web.routing import Request, get, store_of
 
 PAGE_TRACES = 50
 CONVERSATION_TRACES = 200
-PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=10**7)]
+PageNumber = Annotated[int, Meta(ge=1, le=10**7), Named("page")]
 
 
 def _query(request: Request, *without: str) -> dict[str, str]:
@@ -69,17 +70,17 @@ def trace_charts(request: Request) -> Page:
 
 
 @get("/traces/conversation", "read")
-def whole_conversation(request: Request, session: FromQuery[str]) -> Page:
+def whole_conversation(request: Request, session: str) -> Page:
     store = store_of(request)
     ids = trace_ids(store, filter_of(request), CONVERSATION_TRACES) if session else []
     if not ids:
-        raise NotFoundException("No conversation has this id. It may have been deleted.")
+        raise HTTPException(404, "No conversation has this id. It may have been deleted.")
     details = read_details(store, ids[::-1])
     return page(request, "traces/session.html", details=details, is_cut=len(ids) == CONVERSATION_TRACES)
 
 
 @get("/traces/{reference:str}", "read")
-def one_trace(request: Request, reference: FromPath[str], number: PageNumber = 1) -> Page:
+def one_trace(request: Request, reference: str, number: PageNumber = 1) -> Page:
     store, trace = store_of(request), trace_of(request, reference)
     listed = [one.trace_id for group in _conversations(request, filter_of(request), number) for one in group]
     at = listed.index(trace.trace_id) if trace.trace_id in listed else None

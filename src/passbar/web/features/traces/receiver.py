@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
-from litestar import Litestar, Response
-from litestar.exceptions import HTTPException
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from passbar.core import limits
 from passbar.core.errors import PassbarError
@@ -31,12 +32,12 @@ WAIT_SECONDS = 4
 RETENTION_EVERY_SECONDS = 3600
 FEEDBACK_BYTES = 8 * limits.MB
 # The receiver counts the bytes itself, so that its refusals are in the sender's format.
-_RAW: dict[str, Any] = {"request_max_body_size": None}
+_RAW: dict[str, Any] = {"body_bytes": None}
 _log = logging.getLogger("passbar.web")
 
 
 def _busy(reason: str = "Passbar is busy. Nothing was lost if you send this again.") -> HTTPException:
-    return HTTPException(reason, status_code=503, headers={"Retry-After": "1"})
+    return HTTPException(503, reason, headers={"Retry-After": "1"})
 
 
 class Intake:
@@ -51,14 +52,14 @@ class Intake:
         """Store a request's body. Returns the reasons for what was rejected."""
         encoding = request.headers.get("content-encoding", "").strip().lower()
         if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
-            raise HTTPException("Compress the body with gzip or deflate, or not at all.", status_code=415)
+            raise HTTPException(415, "Compress the body with gzip or deflate, or not at all.")
         body = bytearray()
         self._open += 1
         try:
             async for chunk in request.stream():
                 body += chunk
                 self._held += len(chunk)
-                if max(len(body), request.content_length or 0) > most:
+                if max(len(body), request.content_length) > most:
                     raise otlp.TooLarge(most)
                 if self._open > OPEN_REQUESTS or self._held > HELD_BYTES:
                     raise _busy()
@@ -76,14 +77,14 @@ class Intake:
         except PassbarError as error:
             # Anything else, such as a missing model for names, is ours to mend, and the sender should try again.
             status = {otlp.TooLarge: 413, otlp.Undecodable: 400}.get(type(error))
-            raise (HTTPException(str(error), status_code=status) if status else _busy(str(error))) from None
+            raise (HTTPException(status, str(error)) if status else _busy(str(error))) from None
         finally:
             self._open -= 1
             self._held -= len(body)
 
 
 @asynccontextmanager
-async def lifespan(app: Litestar) -> AsyncIterator[None]:
+async def lifespan(app: Starlette) -> AsyncIterator[None]:
     async def expire_old_traces() -> None:
         while True:
             try:
@@ -107,7 +108,7 @@ def _intake(request: Request) -> Intake:
 
 
 def _media_type(request: Request) -> str:
-    return JSON if request.content_type[0] == JSON else PROTOBUF
+    return JSON if request.media_type == JSON else PROTOBUF
 
 
 def _accepted(rejected: list[str], media_type: str, logs: bool) -> bytes:
@@ -132,12 +133,12 @@ def _refused(message: str, media_type: str) -> bytes:
     return bytes(Status(message=message).SerializeToString())
 
 
-async def _export(request: Request, logs: bool) -> Response[bytes]:
+async def _export(request: Request, logs: bool) -> Response:
     media_type = _media_type(request)
     decode = otlp.from_json if media_type == JSON else otlp.from_protobuf
     try:
-        if request.content_type[0] not in (JSON, PROTOBUF, "application/protobuf"):
-            raise HTTPException(f"Send {PROTOBUF} or {JSON}.", status_code=415)
+        if request.media_type not in (JSON, PROTOBUF, "application/protobuf"):
+            raise HTTPException(415, f"Send {PROTOBUF} or {JSON}.")
         rejected = await _intake(request).take(request, lambda body: decode(body, logs))
     except HTTPException as refusal:
         body = _refused(refusal.detail, media_type)
@@ -146,17 +147,17 @@ async def _export(request: Request, logs: bool) -> Response[bytes]:
 
 
 @post(["/v1/traces", "/api/public/otel/v1/traces", "/otel/v1/traces"], "ingest", **_RAW)
-async def receive_spans(request: Request) -> Response[bytes]:
+async def receive_spans(request: Request) -> Response:
     return await _export(request, logs=False)
 
 
 @post(["/v1/logs", "/api/public/otel/v1/logs"], "ingest", **_RAW)
-async def receive_logs(request: Request) -> Response[bytes]:
+async def receive_logs(request: Request) -> Response:
     return await _export(request, logs=True)
 
 
 @post(["/v1/metrics", "/api/public/otel/v1/metrics"], "ingest", **_RAW)
-async def drop_metrics(request: Request) -> Response[bytes]:
+async def drop_metrics(request: Request) -> Response:
     """Traceloop's SDK sends metrics unasked, and would log an error every minute for a 404."""
     async for _ in request.stream():
         pass
@@ -173,7 +174,7 @@ async def receive_feedback(request: Request) -> dict[str, Any]:
 
     rejected = await _intake(request).take(request, decode, FEEDBACK_BYTES)
     if rejected and len(rejected) == len(records):
-        raise HTTPException(explain(rejected), status_code=400)
+        raise HTTPException(400, explain(rejected))
     # Langfuse's client expects an id.
     given_id = first(records[0], "id") if records else None
     return {"id": given_id or "", "stored": len(records) - len(rejected), "rejected": rejected}
@@ -195,7 +196,7 @@ async def receive_langfuse_events(request: Request) -> dict[str, Any]:
         return batch
 
     if rejected := await _intake(request).take(request, decode, FEEDBACK_BYTES):
-        raise HTTPException(explain(rejected), status_code=400)
+        raise HTTPException(400, explain(rejected))
     return answer
 
 

@@ -1,6 +1,6 @@
 """Which traces a request asks for, and which it may have."""
 
-from litestar.exceptions import NotFoundException
+from starlette.exceptions import HTTPException
 
 from passbar.core.errors import PassbarError
 from passbar.core.traces import Trace, TraceFilter
@@ -16,7 +16,7 @@ def allowed_projects(request: Request) -> tuple[str, ...] | None:
 
 
 def filter_of(request: Request) -> TraceFilter:
-    typed = {**request.query_params, "project": tuple(filter(None, request.query_params.getall("project", [])))}
+    typed = {**request.query_params, "project": tuple(filter(None, request.query_params.getlist("project")))}
     return parse_filter(store_of(request), typed).within(allowed_projects(request))
 
 
@@ -24,4 +24,4 @@ def trace_of(request: Request, reference: str) -> Trace:
     try:
         return find_trace(store_of(request), reference, allowed_projects(request))
     except PassbarError:
-        raise NotFoundException("No trace has this id. It may have been deleted.") from None
+        raise HTTPException(404, "No trace has this id. It may have been deleted.") from None
