@@ -13,7 +13,9 @@ from passbar.suite.format import Entry, SuiteEntry
 
 def suite_schema() -> dict[str, Any]:
     """Unknown keys are allowed, as the loader allows them. `passbar validate` finds the misspelt ones."""
-    _, entries = msgspec.json.schema_components(Entry.__subclasses__(), ref_template="#/definitions/{name}")
+    # Other modules add entries and providers of their own once they are imported, and those are not part of a suite.
+    kinds = [kind for kind in Entry.__subclasses__() if kind.__module__ == Entry.__module__]
+    _, entries = msgspec.json.schema_components(kinds, ref_template="#/definitions/{name}")
     for entry in entries.values():
         del entry["required"]
         for key in entry["properties"].values():
@@ -30,7 +32,9 @@ def suite_schema() -> dict[str, Any]:
     entries["AssertionEntry"]["properties"]["type"]["anyOf"] = [
         {"enum": [name, f"not-{name}"], "description": text} for name, text in sorted(described.items())
     ]
-    entries["ProviderEntry"]["properties"]["id"]["examples"] = [name for name in providers if name[0] != "."]
+    entries["ProviderEntry"]["properties"]["id"]["examples"] = [
+        name for name, made in providers.items() if name[0] != "." and made.__module__.startswith("passbar.providers")
+    ]
     root = entries.pop(SuiteEntry.__name__)
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
