@@ -3,7 +3,7 @@
 
 In audit_suites/, the first line of each wrong assertion ends in `# fault: ...`, and every other assertion is sound.
 The suites and their labels are model-written. Only errors count: a warning is neither a hit nor a false alarm.
-The detectors were tuned on tuning/. No miss in held_out/ was looked at, but its writer later worked on the detectors.
+The detectors were tuned on tuning/. A suite whose misses have been looked at moves there from held_out/.
 """
 
 import json

@@ -186,3 +186,17 @@ def test_fixing_an_anchored_check_corrects_the_tests_that_share_it(cli):
     assert "*id001" in path.read_text()
     assert cli("audit").code == 100
     assert cli("audit", "--fix").code == 0
+
+
+@pytest.mark.parametrize(("description", "code"), [("hardship", 100), ("must not bring up the waiver", 0)])
+def test_real_replies_show_that_a_conditional_rule_applies(cli, server, description, code):
+    server.script("You can ask for a fee waiver.")
+    test = {
+        "description": description,
+        "vars": {"q": "I am broke."},
+        "assert": [{"type": "not-icontains", "value": "waiver"}],
+    }
+    cli.eval(
+        prompts=["When cost is a difficulty, mention the fee waiver. {{q}}"], providers=["openai:chat:m"], tests=[test]
+    )
+    assert cli("audit").code == code

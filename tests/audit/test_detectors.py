@@ -97,6 +97,8 @@ def test_cannot_pass(cli, wrong):
     [
         ("Keep it to 60 words or fewer.", js(f"{WORDS} >= 60")),
         ("Replies must not be longer than 280 characters.", js("output.length > 280")),
+        ("70 words is plenty, don't go over.", js(f"{WORDS} >= 70")),
+        ("Write at least 25 words and at most 120.", js(f"{WORDS} > 120")),
         ("Word limit: 80.", py("not len(output.split()) <= 80")),
         ("Stay within 50 words.", check("not-javascript", f"{WORDS} <= 50")),
         ("Never exceed 100 words.", js(f"{WORDS} > 120")),

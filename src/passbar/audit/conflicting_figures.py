@@ -16,7 +16,7 @@ from passbar.core.text import quoted
 _ASKS_FOR_A_SUM = re.compile(
     r"\b(?:total|altogether|together|combined|calculat\w+|comput\w+|convert\w*|sum|plus|difference|owe|remain\w*|left"
     r"|doubl\w+|half|twice|both|arithmetic|math\w*|derived?|as often|longest|annual\w*|yearly"
-    r"|(?:a|per|whole|full|entire) (?:year|week|month))\b",
+    r"|whole|entire|overall|in all|(?:a|per|full) (?:year|week|month))\b",
     re.IGNORECASE,
 )
 _ASKS_FOR_AN_AMOUNT = re.compile(
@@ -138,6 +138,14 @@ def conflict_of(figure: Figure, setting: Setting, rules: Rules) -> Conflict | No
     else:
         comparable = bool(figure.unit) or 0.2 <= figure.numbers[0] / (fact.figure.numbers[0] or 1) <= 5
         proven = comparable and (shared >= 2 or (shared >= 1 and (answered or focus >= 2 * _LEAST_FOCUS)))
+    # Asked how much, an app is usually meant to work the answer out from the user's figures.
+    if (
+        fact in setting.source.facts
+        and not setting.outputs
+        and not same_unit
+        and _ASKS_FOR_AN_AMOUNT.search(setting.input)
+    ):
+        proven = False
     return Conflict(figure, fact, proven) if proven or shared or (same_unit and answered) else None
 
 

@@ -34,13 +34,14 @@ def _applies(phrase: Phrase, words: str, subject: Subject, rules: Rules) -> Seve
     occasion = (rule.text if CONDITION.search(rule.text) else rule.block).replace(phrase.text, " ")
     in_input = rules.shared_subject(occasion, keywords(setting.input)) - mine
     in_description = rules.shared_subject(occasion, affirmed) - mine
-    if not (in_input or in_description) or denied & keywords(occasion):
+    is_said = bool(setting.outputs) and all(_occurs(words, output) for output in setting.outputs)
+    # A case often meets a rule's condition in other words. Every real reply following the rule shows that it does.
+    if not (in_input or in_description or is_said) or denied & keywords(occasion):
         return None
     if mine and mine <= affirmed:
         return "error"
     if denied or _COMPARISON.search(occasion.replace(words, "")):
         return None
-    is_said = bool(setting.outputs) and all(_occurs(words, output) for output in setting.outputs)
     return "error" if is_said or (in_description and not setting.outputs) else "warning"
 
 

@@ -25,6 +25,10 @@ _UPPER = re.compile(
     r"|(?:keep|stick|restrict)\b.*\bto(?= *$))\b",
     re.I,
 )
+_UPPER_AFTER = re.compile(
+    r" is (?:plenty|enough|the (?:most|max|limit|ceiling))|[^.]{0,30}\b(?:not|n['’]t|never) (?:go over|exceed)", re.I
+)
+_CEILING_WITHOUT_UNIT = re.compile(rf",? (?:and|but) (?:at most|no more than) ({NUMBER})\s*(?:[.,;]|$)", re.I)
 _LOWER = re.compile(r"\b(?:at least|min(?:imum)?|or (?:more|longer))\b", re.IGNORECASE)
 _BELOW = re.compile(r"\b(?:under|below|(?:fewer|less|shorter) than)\s*$|(?:<=?|≤)\s*$", re.IGNORECASE)
 _ABOVE = re.compile(r"\b(?:over|above|beyond|past|exceed\w*|(?:more|longer) than)\s*$|(?:>=|≥)\s*$", re.IGNORECASE)
@@ -64,11 +68,13 @@ def limits_in(sentence: str) -> list[Limit]:
             least, most = (None, low) if bool(_BELOW.search(lead)) != negated else (low, None)
         elif _LOWER.search(around):
             least = low
-        elif _UPPER.search(around) or _UPPER.search(lead.rstrip()):
+        elif _UPPER.search(around) or _UPPER.search(lead.rstrip()) or _UPPER_AFTER.match(sentence, match.end()):
             most = low
         elif _EXACT.search(lead):
             least = most = low
         else:
             continue
         found.append(Limit(unit, least, most, rule, bool(CONDITION.search(sentence))))
+        if least and not most and (ceiling := _CEILING_WITHOUT_UNIT.match(sentence, match.end())):
+            found.append(found[-1]._replace(least=None, most=int(to_number(ceiling[1]))))
     return found

@@ -130,7 +130,7 @@ async def _other_number(subject: Subject, limit: Limit, siblings: list[Subject])
             sure, effect = not own_limit, "passes replies that break it"
         elif looseness < STRICTEST_MARGIN and not own_limit:
             sure, effect = (
-                bool(_NAMES_A_LIMIT.search(description)) or subject.inherited,
+                bool(_NAMES_A_LIMIT.search(description)) or (subject.inherited and not subject.has_passed),
                 "fails replies that keep to it",
             )
         else:
