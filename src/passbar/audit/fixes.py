@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from passbar.core.errors import InputError
+from passbar.core.files import draft_of
 from passbar.core.findings import Finding
 from passbar.core.text import as_text, json_text
 from passbar.core.yamlfile import parse_yaml
@@ -30,10 +31,9 @@ class Patch(NamedTuple):
 
     def apply(self) -> None:
         path = Path(self.file).resolve()
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(self.after.encode())
-        partial.chmod(path.stat().st_mode)
-        partial.replace(path)
+        with draft_of(path) as draft:
+            draft.write_bytes(self.after.encode())
+            draft.chmod(path.stat().st_mode)
 
 
 class _Span(NamedTuple):

@@ -19,7 +19,7 @@ Places = Sequence[tuple[ProviderSpec, Location]]
 _INLINE_SETTINGS = ("transformResponse", "responseParser", "transformRequest", "validateStatus", "sessionParser")
 
 
-def _in_use(plan: Plan, places: Places) -> Places:
+def in_use(plan: Plan, places: Places) -> Places:
     used = {id(spec) for spec in providers_of(plan)}
     return [(spec, where) for spec, where in places if id(spec) in used]
 
@@ -27,7 +27,7 @@ def _in_use(plan: Plan, places: Places) -> Places:
 def review_providers(plan: Plan, places: Places, reader: Reader) -> None:
     """Only those that will be called, so that a provider which a filter leaves out needs no key."""
     runtime = Runtime(plan)
-    for spec, where in _in_use(plan, places):
+    for spec, where in in_use(plan, places):
         settings = json_text([spec.id, spec.config])
         unset = [problem for tag, problem in reader.unset_env.items() if json_text(tag)[1:-1] in settings]
         for problem in unset:
@@ -130,7 +130,7 @@ def review_formulas(plan: Plan, cases: Collection[Case], where: Location, reader
 
 
 def scripts_of(plan: Plan, places: Places) -> Iterator[tuple[Script | None, Location]]:
-    for spec, where in _in_use(plan, places):
+    for spec, where in in_use(plan, places):
         yield spec.transform, where
     yield from ((target.prompt.script, target.prompt.where) for target in plan.targets)
     yield from ((script, Location()) for script in (*plan.extensions, *plan.filters.values()))
@@ -149,7 +149,7 @@ def refuse_inline_javascript(plan: Plan, places: Places, reader: Reader) -> None
         for script, where in scripts_of(plan, places)
         if script and script.language == "javascript" and script.code
     ]
-    for spec, where in _in_use(plan, places):
+    for spec, where in in_use(plan, places):
         if any(
             isinstance(code := spec.config.get(key), str) and not is_file_reference(code) for key in _INLINE_SETTINGS
         ):

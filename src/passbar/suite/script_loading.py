@@ -9,12 +9,11 @@ from passbar.engine.score import SCORING
 from passbar.scripting.errors import ScriptError
 from passbar.scripting.host import ASSERTION, TRANSFORM, BlockingHost, Hook
 from passbar.suite.reader import Reader
-from passbar.suite.review import Places
+from passbar.suite.review import Places, in_use
 
 
 def _run_on_outputs(plan: Plan, places: Places) -> Iterator[tuple[Script | None, Hook, Location]]:
-    used = {id(spec) for spec in providers_of(plan)}
-    yield from ((spec.transform, TRANSFORM, where) for spec, where in places if id(spec) in used)
+    yield from ((spec.transform, TRANSFORM, where) for spec, where in in_use(plan, places))
     for case in plan.cases:
         if case.transform or case.scoring:
             yield case.transform, TRANSFORM, case.origin.where
