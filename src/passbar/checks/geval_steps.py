@@ -57,9 +57,20 @@ def steps_key(criteria: str, fields: Sequence[str], judge: ProviderSpec) -> str:
 def stored_steps(criteria: str, fields: Sequence[str], judge: ProviderSpec) -> list[str] | None:
     if lender:
         return lender.stored_steps(steps_key(criteria, fields, judge))
+    try:
+        return list(_written(_store(), steps_key(criteria, fields, judge)))
+    except LookupError:
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _written(store: "Store", key: str) -> tuple[str, ...]:
+    """Each score asks, and stored steps never change. Their absence is raised, so that it is not remembered."""
     from passbar.store.judge_steps import find_steps
 
-    return find_steps(_store(), steps_key(criteria, fields, judge))
+    if steps := find_steps(store, key):
+        return tuple(steps)
+    raise LookupError(key)
 
 
 async def steps_for(trial: Trial, criteria: str, fields: Sequence[str]) -> list[str]:

@@ -82,6 +82,10 @@ class Provider(ABC):
     async def get_ready(self) -> None:  # noqa: B027
         """Work that may outlast a call's timeout, such as loading a model. Awaited before each attempt."""
 
+    async def priced(self, reply: Reply) -> Reply:
+        """The reply with its cost. Finding that out does not count against the call's timeout."""
+        return reply
+
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float | None:
         return None
 

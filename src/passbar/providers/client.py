@@ -196,7 +196,7 @@ class Client:
                 with self.budget.call(provider, request) as pay:
                     async with asyncio.timeout(seconds):
                         reply = await sender.send(prepared, request)
-                    pay(reply)
+                    pay(reply := await provider.priced(reply))
             except TimeoutError:
                 raise ProviderError(f"timed out after {seconds:g} s", "timeout") from None
         return reply if reply.latency_ms else replace(reply, latency_ms=round((time.perf_counter() - started) * 1e3, 2))

@@ -1,6 +1,5 @@
 """What every hosted model API has in common: a key, default settings, error statuses and a price."""
 
-import asyncio
 import re
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Mapping
@@ -14,11 +13,12 @@ from passbar.core.plan import ProviderSpec
 from passbar.core.redaction import without_secrets
 from passbar.core.results import Reply, Usage
 from passbar.core.text import NOT_JSON, parse_json
+from passbar.providers import prices
 from passbar.providers.base import Provider, Request, Surroundings
 from passbar.providers.client import env_number
 from passbar.providers.config_files import FILE_SETTINGS, with_files
 from passbar.providers.errors import Fault, ProviderError
-from passbar.providers.model_facts import facts_about, price, retirement_notice, token_rates
+from passbar.providers.model_facts import facts_about, retirement_notice
 from passbar.providers.tools import reply_format
 from passbar.providers.transport import Response, is_loopback
 from passbar.scripting.templates import render_strings
@@ -29,8 +29,6 @@ STRUCTURED_MAX_TOKENS = 2048
 COMMON_SETTINGS = {"apiKey", "apiKeyEnvar", "apiKeyRequired", "apiBaseUrl", "apiHost", "headers", "passthrough"}
 COMMON_SETTINGS |= {"maxRetries", "timeoutMs", "cache", "cost", "inputCost", "outputCost", "showThinking"}
 COMMON_SETTINGS |= {"model", "modelName", "isReasoningModel", "omitDefaults"}
-# By then, the first calls are on their way.
-_SENT_SECONDS = 0.05
 _TEMPLATED_SETTINGS = ("tools", "response_format", "instructions", "systemInstruction")
 _DEFAULTS_PREFIX = {"aws": "AWS_BEDROCK", "azure": "OPENAI"}
 _OUT_OF_MONEY = re.compile(
@@ -85,7 +83,6 @@ class ModelApi(Provider):
         self._own_settings = self._respell(self.config)
         self._defaults = {} if self.embeds or self.config.get("omitDefaults") else self.default_settings()
         self._refused: frozenset[str] = frozenset()
-        self._is_judge = False
         self._review_settings()
 
     @abstractmethod
@@ -181,7 +178,6 @@ class ModelApi(Provider):
         if request.embedding and not self.embeds:
             vendor = self.spec.id.partition(":")[0]
             raise ProviderError(f"{self.spec.id} makes no embeddings. Name a model that does, as {vendor}:embedding:M.")
-        self._is_judge = request.schema is not None
         return self._assemble(request, ())
 
     def _assemble(self, request: Request, refused: Collection[str]) -> Any:
@@ -198,12 +194,9 @@ class ModelApi(Provider):
         return self.url, body, self._own_headers and without_secrets(self._own_headers), shaping
 
     def warm_up(self) -> None:
+        if self.vendor:
+            prices.start_loading()
         self.surroundings.transport.open()
-        if self.vendor and self._is_judge:
-            # No check reads a judge's latency, so the slow price table can load while its first calls are answered.
-            asyncio.get_running_loop().call_later(_SENT_SECONDS, token_rates, self.vendor, self._known_as)
-        elif self.vendor:
-            token_rates(self.vendor, self._known_as)
 
     async def send(self, prepared: Any, request: Request) -> Reply:
         refused = self._refused
@@ -220,7 +213,11 @@ class ModelApi(Provider):
             raise ProviderError(
                 "the reply was cut off before any text, as when reasoning uses it all. Raise max_tokens."
             )
-        return replace(reply, cost=self.cost_of(reply.usage, reply.model), latency_ms=response.milliseconds)
+        return replace(reply, latency_ms=response.milliseconds)
+
+    async def priced(self, reply: Reply) -> Reply:
+        await prices.loaded()
+        return replace(reply, cost=self.cost_of(reply.usage, reply.model))
 
     def _unwanted(self, response: Response, request: Request, refused: frozenset[str]) -> str | None:
         """The addition of ours that the host objects to, if any."""
@@ -271,8 +268,8 @@ class ModelApi(Provider):
             return float(usage.input * rates[0] + usage.output * rates[1])
         if not self.vendor:
             return None
-        known = price(self.vendor, served_model, usage) if served_model else None
-        return price(self.vendor, self._known_as, usage) if known is None else known
+        known = prices.price(self.vendor, served_model, usage) if served_model else None
+        return prices.price(self.vendor, self._known_as, usage) if known is None else known
 
     def estimate_cost(self, input_tokens: int, output_tokens: int) -> float | None:
         limit = 0 if self.embeds else self.settings_for(Request("")).get("max_tokens", output_tokens)

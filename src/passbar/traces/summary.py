@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from passbar.core.text import as_text
 from passbar.core.traces import DEFAULT_PROJECT, Event, Log, Span, Step, ToolCall, Trace
-from passbar.providers.model_facts import price
+from passbar.providers.prices import price
 from passbar.traces.conventions import SESSION_KEYS, USER_KEYS, read_step
 from passbar.traces.messages import answer_in, arguments_in, decoded, messages_in, question_in
 
