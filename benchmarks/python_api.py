@@ -28,7 +28,7 @@ metric = GEval(
     name="Refund window",
     STEPS,
     evaluation_params=[SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT],
-    strict_mode=True,
+    STRICT
     model="gpt-4.1",
 )
 
@@ -50,6 +50,8 @@ PYTEST = ["-m", "pytest", "-q"]
 WORKLOADS = {
     "evaluate": (BATCH, [], 200, 500),
     "evaluate-criteria": (BATCH, [], 200, 500),
+    "evaluate-graded": (BATCH, [], 200, 500),
+    "evaluate-graded-criteria": (BATCH, [], 200, 500),
     "one-test": (ONE_TEST, PYTEST, 1, 0),
     "one-test-slow": (ONE_TEST, PYTEST, 1, 500),
     "bulk": (BATCH, [], 2000, 0),
@@ -61,6 +63,7 @@ def timed(tool, python, workload):
     with tempfile.TemporaryDirectory() as folder, model_stub("--latency-ms", str(latency)) as url:
         source = (METRIC + program).replace("TOOL", tool).replace("CALLS", str(calls))
         source = source.replace("STEPS", CRITERIA if workload.endswith("criteria") else PINNED)
+        source = source.replace("STRICT", "threshold=0," if "graded" in workload else "strict_mode=True,")
         Path(folder, "test_refund.py").write_text(source, encoding="utf-8")
         env = os.environ | {
             "OPENAI_BASE_URL": f"{url}/v1",
@@ -69,6 +72,8 @@ def timed(tool, python, workload):
             "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
         }
         env.pop("PYTHONDONTWRITEBYTECODE", None)
+        if tool != "passbar":
+            env.pop("PYTHONPATH", None)
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         command = [python, *runner, "test_refund.py"]
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
@@ -76,7 +81,7 @@ def timed(tool, python, workload):
         answered = stub_stats(url)["answered"]
     if done.returncode or answered < calls:
         sys.exit(f"{tool} made {answered} of {calls} calls:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, answered
 
 
 def main():
@@ -93,8 +98,8 @@ def main():
         timed(tool, python, "one-test")
     for workload in options.workloads:
         runs = [{tool: timed(tool, python, workload) for tool, python in tools.items()} for _ in range(options.runs)]
-        wall, cpu = ({tool: statistics.median(run[tool][part] for run in runs) for tool in tools} for part in (0, 1))
-        figures = [f"{tool} {wall[tool]:.2f} s ({cpu[tool]:.2f} s CPU)" for tool in tools]
+        wall, cpu, calls = ({tool: statistics.median(run[tool][n] for run in runs) for tool in tools} for n in range(3))
+        figures = [f"{tool} {wall[tool]:.2f} s ({cpu[tool]:.2f} s CPU, {calls[tool]:g} calls)" for tool in tools]
         figures += [f"{wall['deepeval'] / wall['passbar']:.1f}x"] if options.deepeval else []
         print(f"{workload}: {', '.join(figures)}", flush=True)
 

@@ -1,21 +1,21 @@
 """Goldens, which are test cases still waiting for an output, and the datasets that hold them."""
 
-import inspect
 import time
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from passbar.api.golden_files import FIELDS, Layout, read_records
+from passbar.api.golden_files import CONVERSATION_FIELDS, FIELDS, Layout, read_records
 from passbar.api.not_included import no_attribute
-from passbar.api.observed import Observed, observing
+from passbar.api.observed import observing
 from passbar.api.record import Record
 from passbar.core.errors import PassbarError
 from passbar.core.text import as_text, json_text
 from passbar.test_case import AnyTestCase, ConversationalTestCase, Exchange, LLMTestCase, Turn
 
 if TYPE_CHECKING:
+    from passbar.api.later_calls import AsyncCalls
     from passbar.api.results import EvaluationResult
     from passbar.metrics.base_metric import BaseMetric
 
@@ -61,6 +61,10 @@ class ConversationalGolden(Record):
 AnyGolden = Golden | ConversationalGolden
 
 
+def _golden(**fields: Any) -> AnyGolden:
+    return ConversationalGolden(**fields) if "scenario" in fields else Golden(**fields)
+
+
 def _test_case(source_file: str | None = None, **fields: Any) -> LLMTestCase:
     return LLMTestCase(**fields)
 
@@ -76,7 +80,7 @@ class EvaluationDataset:
         self.reference: str | None = None
         # That of the last `evals_iterator` that ran to its end.
         self.result: EvaluationResult | None = None
-        self._waiting: list[tuple[Observed, Coroutine[Any, Any, Any]]] = []
+        self._calls: AsyncCalls | None = None
         for golden in goldens:
             self.add_golden(golden)
         for test_case in test_cases:
@@ -105,25 +109,31 @@ class EvaluationDataset:
         `options` are those of `evaluate`, and the outcome is left in `result`.
         """
         from passbar.api.iterating import iterate
+        from passbar.api.later_calls import AsyncCalls
 
-        self.result, self._waiting = None, []
-        self.result = yield from iterate(list(self.goldens), metrics, options, self._waiting)
+        self.result, self._calls = None, AsyncCalls()
+        try:
+            self.result = yield from iterate(list(self.goldens), metrics, options, self._calls)
+        finally:
+            self._calls = None
 
-    def evaluate(self, task: Coroutine[Any, Any, Any]) -> None:
-        """Inside `evals_iterator`, have an async application's call run together with the other goldens'."""
-        if not (inspect.iscoroutine(task) and (observed := observing.get())):
-            raise TypeError("write dataset.evaluate(app(golden.input)), without create_task, inside evals_iterator.")
-        self._waiting.append((observed, task))
+    def evaluate(self, task: Any) -> None:
+        """Inside `evals_iterator`, have a task or coroutine of the application run together with the other goldens'."""
+        if not (self._calls and observing.get()):
+            raise TypeError("dataset.evaluate belongs in the body of a loop over dataset.evals_iterator().")
+        self._calls.add(task)
 
     def add_goldens_from_csv_file(self, file_path: File, input_col_name: str = "input", **columns: str | None) -> None:
-        """Also reads TSV and xlsx."""
-        layout = Layout({"input_col_name": input_col_name, **columns})
-        self.goldens += read_records(Path(file_path), layout, Golden, is_json=False)
+        """Also reads TSV and xlsx. A file with scenarios in place of inputs gives ConversationalGoldens."""
+        self._add_goldens(file_path, {"input_col_name": input_col_name, **columns}, is_json=False)
 
     def add_goldens_from_json_file(self, file_path: File, input_key_name: str = "input", **keys: str | None) -> None:
         """Also reads JSONL."""
-        layout = Layout({"input_key_name": input_key_name, **keys})
-        self.goldens += read_records(Path(file_path), layout, Golden, is_json=True)
+        self._add_goldens(file_path, {"input_key_name": input_key_name, **keys}, is_json=True)
+
+    def _add_goldens(self, file_path: File, options: dict[str, str | None], is_json: bool) -> None:
+        for golden in read_records(Path(file_path), Layout(options), _golden, is_json, conversations=True):
+            self.add_golden(golden)
 
     add_goldens_from_jsonl_file = add_goldens_from_json_file
 
@@ -154,9 +164,15 @@ class EvaluationDataset:
         if file_type not in ("json", "jsonl", "csv", "xlsx"):
             raise ValueError(f'file_type must be json, jsonl, csv or xlsx, not "{file_type}".')
         records = [*self.goldens, *(self.test_cases if include_test_cases else ())]
-        if not records or not all(isinstance(record, Exchange) for record in records):
-            raise ValueError("a dataset is saved if it has goldens or test cases, and no conversations.")
-        rows = [_saved_fields(record.model_dump()) for record in records]
+        if not records:
+            raise ValueError("the dataset has nothing to save.")
+        single = isinstance(records[0], Exchange)
+        if any(isinstance(record, Exchange) != single for record in records):
+            raise ValueError("a file holds single exchanges or conversations, not both.")
+        if not (single or all(record.scenario for record in records)):
+            raise ValueError("a conversation is saved as a golden, so it needs a scenario.")
+        names = FIELDS if single else CONVERSATION_FIELDS
+        rows = [_saved_fields(record.model_dump(), names) for record in records]
         path = Path(directory, f"{file_name or time.strftime('%Y%m%d_%H%M%S')}.{file_type}")
         path.parent.mkdir(parents=True, exist_ok=True)
         if file_type.startswith("json"):
@@ -165,7 +181,7 @@ class EvaluationDataset:
         else:
             from passbar.core.table_writer import write_table
 
-            columns = [name for name in FIELDS if any(name in row for row in rows)]
+            columns = [name for name in names if any(name in row for row in rows)]
             write_table(path, columns, ([as_text(row.get(name, "")) for name in columns] for row in rows))
         return str(path)
 
@@ -174,16 +190,18 @@ class EvaluationDataset:
         from passbar.datasets.versions import load_dataset
 
         stored = load_dataset(alias if version is None else f"{alias}@{version}")
-        layout, goldens = Layout({"input_key_name": input_key_name}), []
-        for case in stored.cases():
-            row = {"name": case.description, "expected_output": case.expected, **case.vars}
+        cases, layout, goldens = list(stored.cases()), Layout({"input_key_name": input_key_name}), []
+        if layout.suits_conversations(case.vars for case in cases):
+            layout = layout.for_conversations()
+        for case in cases:
+            row = {"name": case.description, layout.expected: case.expected, **case.vars}
             row |= {"additional_metadata": case.metadata} if case.metadata else {}
-            if input_key_name not in case.vars:
+            if (opening := layout.columns[layout.opening]) not in case.vars:
                 raise PassbarError(
-                    f'"{case.title}" in {stored.reference} has no variable "{input_key_name}". '
+                    f'"{case.title}" in {stored.reference} has no variable "{opening}". '
                     f"Choose one of {', '.join(case.vars)} with input_key_name."
                 )
-            goldens.append(Golden(**layout.fields(row), id=case.id or None))
+            goldens.append(_golden(**layout.fields(row), id=case.id or None))
         self.goldens, self.reference = goldens, stored.reference
         return self
 
@@ -194,10 +212,9 @@ class EvaluationDataset:
 
         cases = []
         for golden in self.goldens:
-            if not isinstance(golden, Golden):
-                raise ValueError("a stored dataset holds Goldens, and no conversations.")
             fields = golden.model_dump()
-            expected, metadata = fields.pop("expected_output", None), fields.pop("additional_metadata", {})
+            expected = fields.pop("expected_output" if isinstance(golden, Golden) else "expected_outcome", None)
+            metadata = fields.pop("additional_metadata", {})
             case_id, description = fields.pop("id", ""), fields.pop("name", "")
             variables = fields.pop("custom_column_key_values", {}) | fields
             cases.append(DatasetCase(variables, expected, case_id, description, metadata=metadata))
@@ -205,9 +222,9 @@ class EvaluationDataset:
         return self.reference
 
 
-def _saved_fields(fields: dict[str, Any]) -> dict[str, Any]:
+def _saved_fields(fields: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     fields = {"additional_metadata": fields.get("metadata"), **fields}
-    return {name: fields[name] for name in FIELDS if fields.get(name) is not None}
+    return {name: fields[name] for name in names if fields.get(name) is not None}
 
 
 if not TYPE_CHECKING:

@@ -3,7 +3,6 @@
 Results travel on each test's report, so under xdist one process alone writes the run.
 """
 
-import gc
 import sys
 import time
 from collections.abc import Callable, Generator
@@ -156,9 +155,6 @@ class _Controller:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._stored:
             self._stored.finish(session, self._other_failures)
-            # pytest and Python each search the whole heap several times on the way out, and our imports doubled it.
-            gc.collect()
-            gc.freeze()
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._stored:

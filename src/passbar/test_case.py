@@ -9,7 +9,7 @@ from passbar.api.record import Record
 
 __all__ = [
     "ConversationalTestCase", "LLMTestCase", "LLMTestCaseParams", "MultiTurnParams", "SingleTurnParams", "ToolCall",
-    "ToolCallParams", "Turn", "TurnParams",
+    "ToolCallParams", "ToolCallType", "Turn", "TurnParams",
 ]  # fmt: skip
 
 
@@ -52,6 +52,11 @@ class ToolCallParams(Enum):
     OUTPUT = "output"
 
 
+class ToolCallType(Enum):
+    FUNCTION = "FUNCTION"
+    MCP = "MCP"
+
+
 # DeepEval's other names for them.
 LLMTestCaseParams = SingleTurnParams
 TurnParams = MultiTurnParams
@@ -64,8 +69,12 @@ class ToolCall(Record):
     reasoning: str | None = None
     output: Any = None
     input_parameters: dict[str, Any] | None = None
+    # As DeepEval's saved files have them. No metric reads the type.
+    inputParameters: InitVar[dict[str, Any] | None] = None
+    type: InitVar[ToolCallType | str | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, parameters: dict[str, Any] | None, _: object) -> None:
+        self.input_parameters = parameters if self.input_parameters is None else self.input_parameters
         self._expect(str, "name")
         self._expect(dict, "input_parameters")
 
@@ -152,8 +161,10 @@ class ConversationalTestCase(Record):
     metadata: dict[str, Any] | None = None
     tags: list[str] | None = None
     flaky: bool = False
+    additional_metadata: InitVar[dict[str, Any] | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, additional_metadata: dict[str, Any] | None) -> None:
+        self.metadata = additional_metadata if self.metadata is None else self.metadata
         if not self.turns:
             raise ValueError("a conversation needs at least one turn.")
         self._expect_lists(Turn, "turns")

@@ -1,8 +1,8 @@
 import pytest
 
-from passbar.dataset import EvaluationDataset, Golden
+from passbar.dataset import ConversationalGolden, EvaluationDataset, Golden
 from passbar.errors import PassbarError
-from passbar.test_case import ToolCall
+from passbar.test_case import ConversationalTestCase, ToolCall, Turn
 
 GOLDENS = [
     Golden(input="0042", expected_output="1.10", context=["a|b", "NA"], name="None", additional_metadata={"k": 1}),
@@ -48,3 +48,50 @@ def test_stored_datasets_by_name_and_version():
     assert EvaluationDataset(GOLDENS[1:]).push("faq") == "dataset://faq@2"
     assert EvaluationDataset().pull("faq").goldens == GOLDENS
     assert EvaluationDataset().pull("faq", 1).goldens == GOLDENS[:1]
+
+
+FIND = ToolCall(name="find", input_parameters={"id": "7"})
+TURNS = [Turn(role="user", content='Say "hi",\nΩ'), Turn(role="assistant", content="hi", tools_called=[FIND])]
+CONVERSATIONS = [
+    ConversationalGolden(scenario="Late", turns=TURNS, expected_outcome="A fee", context=["a|b"], name="late"),
+    ConversationalGolden(scenario="007", user_description="Cross", additional_metadata={"mandatory": True}),
+]
+
+
+@pytest.mark.parametrize("kind", ["json", "jsonl", "csv", "xlsx"])
+def test_conversations_come_back_as_they_were_saved(kind):
+    data, read = EvaluationDataset(CONVERSATIONS), EvaluationDataset()
+    data.add_test_case(ConversationalTestCase(turns=TURNS, scenario="Had", metadata={"k": 1}))
+    path = data.save_as(kind, "data", "goldens", include_test_cases=True)
+    (read.add_goldens_from_json_file if "json" in kind else read.add_goldens_from_csv_file)(path)
+    had = ConversationalGolden(scenario="Had", turns=TURNS, additional_metadata={"k": 1})
+    assert read.goldens == [*CONVERSATIONS, had]
+
+
+def test_conversations_are_pushed_and_pulled():
+    EvaluationDataset(CONVERSATIONS).push("talks")
+    assert EvaluationDataset().pull("talks").goldens == CONVERSATIONS
+
+
+def test_a_scenario_column_beside_inputs_is_a_note_unless_it_is_named(cli):
+    cli.write("a.csv", "input,scenario\nq,Late\n")
+    plain, named = EvaluationDataset(), EvaluationDataset()
+    plain.add_goldens_from_csv_file("a.csv")
+    named.add_goldens_from_csv_file("a.csv", scenario_col_name="scenario")
+    assert plain.goldens == [Golden(input="q", custom_column_key_values={"scenario": "Late"})]
+    assert named.goldens == [ConversationalGolden(scenario="Late", custom_column_key_values={"input": "q"})]
+
+
+def test_every_bad_conversation_in_a_file_is_reported(cli):
+    lines = ['"turns": "hello"', '"turns": [{"role": "bot", "content": "x"}]', '"turns": [{"role": "user"}]']
+    cli.write("a.jsonl", "".join(f'{{"scenario": "s", {line}}}\n' for line in lines) + '{"turns": []}')
+    with pytest.raises(PassbarError, match=r"(?s):1.*JSON list.*:2.*role must.*:3.*needs a role.*:4.*scenario"):
+        EvaluationDataset().add_goldens_from_jsonl_file("a.jsonl")
+
+
+def test_tool_calls_and_encodings_as_deepeval_has_them(tmp_path):
+    call = '{"name": "find", "type": "FUNCTION", "inputParameters": {"id": "7"}}'
+    (path := tmp_path / "a.json").write_text(f'[{{"input": "é", "tools_called": [{call}]}}]', encoding="latin-1")
+    data = EvaluationDataset()
+    data.add_goldens_from_json_file(path, encoding_type="latin-1")
+    assert data.goldens == [Golden(input="é", tools_called=[FIND])]

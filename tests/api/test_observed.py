@@ -6,6 +6,7 @@ import pytest
 
 from passbar.dataset import ConversationalGolden, EvaluationDataset, Golden
 from passbar.errors import EvaluationError
+from passbar.evaluate import AsyncConfig, ErrorConfig
 from passbar.metrics import Assertion, ConversationalGEval, ExactMatchMetric
 from passbar.test_case import ConversationalTestCase, Turn
 from passbar.tracing import observe, update_current_span, update_current_trace
@@ -99,3 +100,103 @@ def test_a_mandatory_golden_stays_so_whatever_metadata_the_application_sets():
     for _ in data.evals_iterator([Assertion("equals", "good")], pass_rate=0):
         update_current_trace(output="bad", metadata={"region": "eu"})
     assert not data.result.passed
+
+
+@observe
+async def shout(question):
+    await asyncio.sleep(0.02 if question == "a" else 0)
+    if question == "!":
+        raise KeyError("no such order")
+    return question.upper()
+
+
+BOTH_PASS = [("A", "pass"), ("B", "pass")]
+
+
+def test_tasks_are_made_as_in_deepeval_with_no_loop_running():
+    data, usual, tasks = dataset("a", "b"), asyncio.create_task, []
+    for golden in data.evals_iterator([ExactMatchMetric()]):
+        tasks.append(asyncio.create_task(shout(golden.input)))
+        data.evaluate(tasks[-1])
+    assert (outcomes(data), [task.result() for task in tasks]) == (BOTH_PASS, ["A", "B"])
+    assert asyncio.create_task is usual
+
+
+@pytest.mark.parametrize("style", ["task", "call", "awaited", "both"])
+def test_tasks_are_made_inside_a_running_loop_as_in_a_notebook(style):
+    async def main():
+        tasks = []
+        for golden in data.evals_iterator([ExactMatchMetric()]):
+            tasks.append(shout(golden.input) if style == "call" else asyncio.create_task(shout(golden.input)))
+            if style != "awaited":
+                data.evaluate(tasks[-1])
+            if style in ("awaited", "both"):
+                await tasks[-1]
+        assert style == "call" or await asyncio.gather(*tasks) == ["A", "B"]
+
+    data = dataset("a", "b")
+    asyncio.run(main())
+    assert outcomes(data) == BOTH_PASS
+
+
+def test_a_task_that_is_under_way_on_the_callers_loop_is_refused_not_waited_for():
+    async def main():
+        for golden in data.evals_iterator([ExactMatchMetric()]):
+            data.evaluate(asyncio.create_task(shout(golden.input)))
+            await asyncio.sleep(0)
+
+    data = dataset("a")
+    with pytest.raises(EvaluationError, match="Await it in the loop's body"):
+        asyncio.run(main())
+
+
+def test_the_callers_own_idle_loop_and_asyncio_run_work():
+    async def app(question):
+        return await asyncio.create_task(shout(question))
+
+    data, loop = dataset("a", "b"), asyncio.new_event_loop()
+    for golden in data.evals_iterator([ExactMatchMetric()]):
+        if golden.input == "a":
+            data.evaluate(loop.create_task(app("a")))
+        else:
+            asyncio.run(app("b"))
+    loop.close()
+    assert outcomes(data) == BOTH_PASS
+
+
+def test_tasks_overlap_up_to_the_cap():
+    flying, most = set(), []
+
+    @observe
+    async def app(question):
+        flying.add(question)
+        most.append(len(flying))
+        await asyncio.sleep(0.01)
+        flying.remove(question)
+        return question.upper()
+
+    data = dataset(*"abcdefg")
+    for golden in data.evals_iterator([ExactMatchMetric()], async_config=AsyncConfig(max_concurrent=3)):
+        data.evaluate(asyncio.create_task(app(golden.input)))
+    assert (max(most), data.result.passed) == (3, True)
+
+
+def test_a_crash_is_raised_or_with_ignore_errors_is_that_goldens_error():
+    def run(**options):
+        for golden in data.evals_iterator([ExactMatchMetric()], **options):
+            data.evaluate(asyncio.create_task(shout(golden.input)))
+
+    data = dataset("!", "b")
+    with pytest.raises(KeyError):
+        run()
+    run(error_config=ErrorConfig(ignore_errors=True, skip_on_missing_params=True))
+    assert outcomes(data) == [(None, "error"), ("B", "pass")] and not data.result.passed
+    assert "KeyError: 'no such order'" in data.result.test_results[0].metrics_data[0].error
+
+
+def test_a_loop_that_is_left_early_runs_nothing_and_restores_asyncio():
+    data, usual = dataset("a", "b"), asyncio.create_task
+    for golden in data.evals_iterator([ExactMatchMetric()]):
+        task = asyncio.create_task(shout(golden.input))
+        break
+    assert (task.cancelled(), data.result, asyncio.create_task) == (True, None, usual)

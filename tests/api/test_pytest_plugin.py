@@ -6,6 +6,9 @@ import pytest
 from support.command import EXAMPLE, SHARED
 from support.fake_server import Say
 
+from passbar.store.database import Store
+from passbar.store.runs import find_run
+
 SEED = SHARED / "seeds/geval/test_refund.py"
 HEAD = """
 import os, pytest
@@ -126,3 +129,33 @@ def test_the_example_passes(cli):
     code, out = passbar_test(EXAMPLE / "test_support.py", "-c", "--", "-p", "no:cacheprovider")
     assert code == 0, out
     assert counts(cli) == (4, 0, 0)
+
+
+def test_a_session_reads_as_running_through_a_slow_test_and_as_stopped_once_interrupted(cli):
+    cli.write("test_a.py", HEAD + """
+import time
+from passbar.api import pytest_session
+from passbar.store.database import Store
+from passbar.store.runs import find_run
+
+pytest_session.HEARTBEAT_SECONDS, pytest_session.ALIVE_SECONDS = 0.05, 1
+
+def test_first():
+    check("a")
+
+def test_slow():
+    time.sleep(1.2)
+    with Store.open() as store:
+        pytest.exit(f"it was {find_run(store, 'latest').state}")
+""")  # fmt: skip
+    assert "it was running" in run("pytest")[1]
+    with Store.open() as store:
+        assert find_run(store, "latest").state == "stopped"
+
+
+def test_the_garbage_collector_of_a_program_that_calls_pytest_is_left_alone(cli):
+    cli.write("test_a.py", HEAD + "def test_a(): check('a')")
+    cli.write(
+        "host.py", "import gc, pytest; n = gc.get_freeze_count(); pytest.main([]); print(gc.get_freeze_count() - n)"
+    )
+    assert run("host")[1].splitlines()[-1] == "0"

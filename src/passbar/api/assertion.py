@@ -47,7 +47,7 @@ def assert_test(
     if test:
         test.observed = None
     raised: list[Exception] = []
-    for one, its_metrics in list(observed.scored(golden, metrics)):
+    for one, its_metrics, _ in list(observed.scored(golden, metrics)):
         try:
             _assert_one(one, its_metrics, run_async, test)
         except (MetricFailure, EvaluationError) as error:

@@ -32,12 +32,14 @@ if TYPE_CHECKING:
     from passbar.comparison.changes import Comparison
     from passbar.metrics.base_metric import BaseMetric
 
+
 # The closing report is slow to import, so that is done while the first calls are being answered.
+REPORT_MODULES = ("passbar.reports.closing", "passbar.validation.marks")
 REPORT_IMPORT_SECONDS = 0.3
 
 
 async def _evaluate(
-    test_cases: Iterable[AnyTestCase],
+    test_cases: Iterable[AnyTestCase | Scored],
     metrics: Sequence["BaseMetric"] | None = None,
     *,
     hyperparameters: Mapping[str, Any] | None = None,
@@ -54,23 +56,8 @@ async def _evaluate(
     `identifier` and `hyperparameters` label the run. `pass_rate`, a percentage, and `baseline`, a run or a file, set
     the gate that the result's `passed` reports.
     """
-    scored = [(one, metrics or ()) for one in getattr(test_cases, "test_cases", test_cases)]
-    configs = async_config, display_config, cache_config, error_config
-    return await evaluate_each(scored, hyperparameters, identifier, *configs, pass_rate, baseline)
-
-
-async def evaluate_each(
-    scored: Sequence[Scored],
-    hyperparameters: Mapping[str, Any] | None = None,
-    identifier: str | None = None,
-    async_config: AsyncConfig | None = None,
-    display_config: DisplayConfig | None = None,
-    cache_config: CacheConfig | None = None,
-    error_config: ErrorConfig | None = None,
-    pass_rate: float | None = None,
-    baseline: str | Path | None = None,
-) -> EvaluationResult:
-    """As `evaluate`, for test cases that each come with their own metrics."""
+    given, shared = getattr(test_cases, "test_cases", test_cases), metrics or ()
+    scored = [one if isinstance(one, Scored) else Scored(one, shared) for one in given]
     pace, display = async_config or AsyncConfig(), display_config or DisplayConfig()
     cache, env = cache_config or CacheConfig(), environment()
     entries = _entries(scored, env, error_config or ErrorConfig())
@@ -90,8 +77,8 @@ async def evaluate_each(
         store = session.store
         with baseline_side(store, str(baseline) if baseline else None, plan.suite) as side:
             run = open_run(plan, store)
-            if display.print_results:
-                asyncio.get_running_loop().call_later(REPORT_IMPORT_SECONDS, import_module, "passbar.reports.closing")
+            for module in REPORT_MODULES if display.print_results else ():
+                asyncio.get_running_loop().call_later(REPORT_IMPORT_SECONDS, import_module, module)
             with progress_bar(len(entries), display.show_indicator) as progress:
                 results, summary = await _fill(entries, run, session, pace, progress)
             finish_run(run, store, summary, rate, session.runtime.client.halted)
@@ -110,9 +97,10 @@ def _caller() -> str:
 
 
 def _entries(scored: Sequence[Scored], env: dict[str, str], errors: ErrorConfig) -> list[Entry]:
-    lists = {id(metrics): metrics for _, metrics in scored}
+    lists = {id(metrics): metrics for _, metrics, crash in scored if metrics or not crash}
     checks = {key: checks_of(metrics, env) for key, metrics in lists.items()}
-    entries = [Entry(one, checks[id(metrics)], errors.skip_on_missing_params) for one, metrics in scored]
+    skip = errors.skip_on_missing_params
+    entries = [Entry(one, checks.get(id(metrics), ()), skip, crash) for one, metrics, crash in scored]
     if not entries:
         raise ValueError("there are no test cases, so there is nothing to evaluate.")
     for index, entry in enumerate(entries):

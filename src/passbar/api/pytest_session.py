@@ -1,6 +1,8 @@
 """A pytest session as one stored run, and what its gate does to pytest's exit code."""
 
 import contextlib
+import threading
+import time
 from typing import Any
 
 import msgspec
@@ -14,13 +16,14 @@ from passbar.core.plan import Plan
 from passbar.core.results import Cell, Gate, Run
 from passbar.core.text import plural
 from passbar.engine.gate import required_rate
+from passbar.engine.recorder import ALIVE_SECONDS, HEARTBEAT_SECONDS
 from passbar.engine.run import finish_run
 from passbar.engine.tally import summary_of
 from passbar.reports.figures import interval, percent
 from passbar.reports.judge_wording import run_line
 from passbar.store.cells import save_cells
-from passbar.store.database import Store
-from passbar.store.runs import update_run
+from passbar.store.database import Store, StoreError
+from passbar.store.runs import mark_alive, update_run
 
 _decode_cell = msgspec.json.Decoder(Cell).decode
 
@@ -38,6 +41,8 @@ class StoredSession:
         # For each case and repeat, the test that gave it and its row.
         self._rows: dict[tuple[str, int], tuple[str, int]] = {}
         self._hashes: list[str] = []
+        self._ended = threading.Event()
+        self._heartbeat = threading.Thread(target=self._keep_alive, name="passbar-heartbeat", daemon=True)
         resources = contextlib.ExitStack()
         config.add_cleanup(resources.close)
         try:
@@ -65,10 +70,21 @@ class StoredSession:
             )
             self._run = open_run(plan, self._store)
             self._run.started_at = self._started_at
+            self._heartbeat.start()
+        self._run.alive_until = time.time() + ALIVE_SECONDS
         self._run.planned_cells, self._run.tags = len(self._rows), tags
         with self._store.transaction():
             save_cells(self._store, self._run.id, cells)
             update_run(self._store, self._run)
+
+    def _keep_alive(self) -> None:
+        """A slow test must not make the run read as stopped."""
+        assert self._run
+        while not self._ended.wait(HEARTBEAT_SECONDS):
+            # A store that cannot be written is reported with the next result.
+            with contextlib.suppress(StoreError), self._store.transaction():
+                mark_alive(self._store, self._run.id, time.time() + ALIVE_SECONDS)
+        self._store.close()
 
     def _with_row(self, test: str, cell: Cell) -> Cell:
         # Two tests that share a key, as twin rows of a dataset do, must both be counted.
@@ -88,7 +104,10 @@ class StoredSession:
             if self._gated and session.exitstatus == codes.OK:
                 session.exitstatus = codes.NO_TESTS_COLLECTED
             return
+        self._ended.set()
+        self._heartbeat.join()
         if session.exitstatus not in (codes.OK, codes.TESTS_FAILED) and not stopped_early:
+            mark_alive(self._store, run.id, time.time())
             return
         run.plan_digest = digest(sorted(self._hashes))
         halted = "pytest stopped at a failure" if stopped_early else None

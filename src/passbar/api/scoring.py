@@ -28,17 +28,23 @@ class Entry:
     """A test case with the metrics that apply to it. Making one calls nothing."""
 
     def __init__(
-        self, test_case: AnyTestCase, checks: Sequence[tuple["BaseMetric", Check]], skip_missing: bool = False
+        self,
+        test_case: AnyTestCase,
+        checks: Sequence[tuple["BaseMetric", Check]],
+        skip_missing: bool = False,
+        crash: str = "",
     ) -> None:
         if not isinstance(test_case, LLMTestCase | ConversationalTestCase):
             raise TypeError(f"expected an LLMTestCase or a ConversationalTestCase, not a {type(test_case).__name__}.")
         conversation = isinstance(test_case, ConversationalTestCase)
         checks = [(metric, check) for metric, check in checks if metric.conversational in (conversation, None)]
-        if not checks:
+        if not (checks or crash):
             raise ValueError(f"none of the metrics can score a {type(test_case).__name__}.")
         self.test_case, self.sample = test_case, as_sample(test_case)
-        rows = [(metric, check, metric.missing_from(self.sample)) for metric, check in checks]
-        rows = [row for row in rows if not (skip_missing and row[2])]
+        if crash:
+            self.sample = replace(self.sample, error=crash)
+        rows = [(metric, check, crash or metric.missing_from(self.sample)) for metric, check in checks]
+        rows = [row for row in rows if crash or not (skip_missing and row[2])]
         self.metrics = [metric for metric, _, _ in rows]
         # For each metric, what it lacks, or "".
         self.missing = [missing for _, _, missing in rows]

@@ -27,6 +27,23 @@ class BuiltInMetric(BaseMetric):
     weighted: bool = False
     _last: MetricData | None = None
 
+    def __init__(
+        self,
+        threshold: float = 0.5,
+        model: Model = None,
+        include_reason: bool = True,
+        async_mode: bool = True,
+        strict_mode: bool = False,
+        verbose_mode: bool = False,
+        flaky: bool = False,
+    ) -> None:
+        if not (model is None or isinstance(model, str | Mapping) or _generates(model)):
+            raise TypeError(f"model must be a provider id or an instance of DeepEvalBaseLLM, not {model!r}.")
+        self.threshold = 1 if strict_mode else _vetted(threshold)
+        self.model, self.strict_mode, self.flaky = model, strict_mode, flaky
+        self.include_reason, self.async_mode, self.verbose_mode = include_reason, async_mode, verbose_mode
+        self.evaluation_model = _name_of(model)
+
     @property
     def __name__(self) -> str:
         return self.title
@@ -89,23 +106,6 @@ _SCORING_METHODS = ("measure", "a_measure", "is_successful")
 
 
 class JudgedMetric(BuiltInMetric):
-    def __init__(
-        self,
-        threshold: float = 0.5,
-        model: Model = None,
-        include_reason: bool = True,
-        async_mode: bool = True,
-        strict_mode: bool = False,
-        verbose_mode: bool = False,
-        flaky: bool = False,
-    ) -> None:
-        if not (model is None or isinstance(model, str | Mapping) or _generates(model)):
-            raise TypeError(f"model must be a provider id or an instance of DeepEvalBaseLLM, not {model!r}.")
-        self.threshold = 1 if strict_mode else vetted(threshold)
-        self.model, self.strict_mode, self.flaky = model, strict_mode, flaky
-        self.include_reason, self.async_mode, self.verbose_mode = include_reason, async_mode, verbose_mode
-        self.evaluation_model = _name_of(model)
-
     def check_value(self) -> Any:
         return None
 
@@ -133,7 +133,7 @@ def _generates(model: Any) -> bool:
     return not isinstance(model, type) and (hasattr(model, "generate") or hasattr(model, "a_generate"))
 
 
-def vetted(threshold: float) -> float:
+def _vetted(threshold: float) -> float:
     if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise ValueError(f"threshold must be a number from 0 to 1, not {threshold!r}.")
     return threshold

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from passbar.core.plan import Check
-from passbar.metrics.built_in import BuiltInMetric, vetted
+from passbar.metrics.built_in import BuiltInMetric
 from passbar.test_case import ToolCallParams
 
 
@@ -14,7 +14,7 @@ class ExactMatchMetric(BuiltInMetric):
     needs = ("actual_output", "expected_output")
 
     def __init__(self, threshold: float = 1, verbose_mode: bool = False, flaky: bool = False) -> None:
-        self.threshold, self.verbose_mode, self.flaky = vetted(threshold), verbose_mode, flaky
+        super().__init__(threshold, verbose_mode=verbose_mode, flaky=flaky)
 
     def build_check(self, env: Mapping[str, str]) -> Check:
         return Check(self.check_type, "{{ expected_output }}", config={"trim": True})
@@ -34,18 +34,12 @@ class ToolCorrectnessMetric(BuiltInMetric):
         should_exact_match: bool = False,
         should_consider_ordering: bool = False,
         model: object = None,
-        include_reason: bool = True,
-        async_mode: bool = True,
-        strict_mode: bool = False,
-        verbose_mode: bool = False,
-        flaky: bool = False,
+        **options: bool,
     ) -> None:
         """DeepEval wants a `model` here even though it calls none, so one is taken and not used."""
-        self.threshold = 1 if strict_mode else vetted(threshold)
+        super().__init__(threshold, None, **options)
         self.evaluation_params = evaluation_params
         self.should_exact_match, self.should_consider_ordering = should_exact_match, should_consider_ordering
-        self.include_reason, self.async_mode, self.strict_mode = include_reason, async_mode, strict_mode
-        self.verbose_mode, self.flaky = verbose_mode, flaky
 
     def build_check(self, env: Mapping[str, str]) -> Check:
         config = {
