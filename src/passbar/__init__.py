@@ -14,18 +14,22 @@ __all__ = [
 ]  # fmt: skip
 
 
-class _NotIncluded:
-    """Asked last, so only about an import that has already failed. For a name of DeepEval's, it says what to use."""
+class _DeepEvalModules:
+    """Asked last, so only about a module that does not exist. It finds one of DeepEval's, or says what to use."""
 
     @staticmethod
-    def find_spec(name: str, *_: Any) -> None:
-        if name.startswith("passbar."):
-            from passbar.api.not_included import refuse
+    def find_spec(name: str, *_: Any) -> Any:
+        if not name.startswith("passbar."):
+            return None
+        from passbar.api.inner_modules import inner_module
+        from passbar.api.not_included import refuse
 
+        if (spec := inner_module(name)) is None:
             refuse(name)
+        return spec
 
 
-sys.meta_path.append(_NotIncluded)
+sys.meta_path.append(_DeepEvalModules)
 
 if TYPE_CHECKING:
     from passbar.api.assertion import assert_test

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from passbar.metrics.base_metric import BaseMetric
 
 __all__ = ["ConversationalGolden", "EvaluationDataset", "Golden"]
+# Lets DeepEval's inner modules be imported from here.
+__path__: list[str] = []
 
 File = str | Path
 
@@ -172,7 +174,7 @@ class EvaluationDataset:
         if not (single or all(record.scenario for record in records)):
             raise ValueError("a conversation is saved as a golden, so it needs a scenario.")
         names = FIELDS if single else CONVERSATION_FIELDS
-        rows = [_saved_fields(record.model_dump(), names) for record in records]
+        rows = [_saved_fields(record.model_dump(exclude_none=True), names) for record in records]
         path = Path(directory, f"{file_name or time.strftime('%Y%m%d_%H%M%S')}.{file_type}")
         path.parent.mkdir(parents=True, exist_ok=True)
         if file_type.startswith("json"):
@@ -212,7 +214,7 @@ class EvaluationDataset:
 
         cases = []
         for golden in self.goldens:
-            fields = golden.model_dump()
+            fields = golden.model_dump(exclude_none=True)
             expected = fields.pop("expected_output" if isinstance(golden, Golden) else "expected_outcome", None)
             metadata = fields.pop("additional_metadata", {})
             case_id, description = fields.pop("id", ""), fields.pop("name", "")

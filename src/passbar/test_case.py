@@ -11,6 +11,8 @@ __all__ = [
     "ConversationalTestCase", "LLMTestCase", "LLMTestCaseParams", "MultiTurnParams", "SingleTurnParams", "ToolCall",
     "ToolCallParams", "ToolCallType", "Turn", "TurnParams",
 ]  # fmt: skip
+# Lets DeepEval's inner modules be imported from here.
+__path__: list[str] = []
 
 
 class SingleTurnParams(Enum):
@@ -77,6 +79,9 @@ class ToolCall(Record):
         self.input_parameters = parameters if self.input_parameters is None else self.input_parameters
         self._expect(str, "name")
         self._expect(dict, "input_parameters")
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 @dataclass(kw_only=True)

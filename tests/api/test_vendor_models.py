@@ -71,7 +71,7 @@ def test_a_misspelt_option_or_setting_is_named(server, capsys):
         ("from passbar.metrics import SummarizationMetric", "GEval"),
         ("from passbar.metrics.dag import TaskNode", "strict_mode"),
         ("from passbar.models import LiteLLMModel", "litellm:"),
-        ("from passbar.models.llms.openai_model import GPTModel", "passbar.models itself"),
+        ("from passbar.models.utils import parse_model_name", "passbar.models itself"),
         ("from passbar.synthesizer import Synthesizer", "passbar dataset"),
         ("from passbar.test_case import ArenaTestCase", "select-best"),
         ("from passbar.tracing import update_llm_span", "OpenTelemetry"),

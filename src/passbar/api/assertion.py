@@ -81,7 +81,7 @@ def _assert_one(
         raise kind(_explained(cell, results))
     if cell.outcome is Outcome.FAIL and (cell.case.mandatory or not test_case.flaky):
         raise MetricFailure(_explained(cell, results))
-    if not all(result.success for result in results):
+    if any(result.success is False for result in results):
         warnings.warn(f"flaky: {_explained(cell, results)}", stacklevel=3)
 
 

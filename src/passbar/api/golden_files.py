@@ -102,7 +102,7 @@ class Layout:
         )
         if name.endswith("context"):
             return [as_text(item) for item in items if item != ""]
-        return _tool_calls(items)
+        return [ToolCall(**item) if isinstance(item, dict) else ToolCall(name=item) for item in items if item != ""]
 
 
 def _turns(items: Any) -> list[Turn]:
@@ -113,15 +113,8 @@ def _turns(items: Any) -> list[Turn]:
         fields = {name: value for name, value in item.items() if value is not None}
         if not fields.keys() >= {"role", "content"}:
             raise ValueError(f"turn {number} needs a role and content.")
-        if isinstance(calls := fields.get("tools_called"), list):
-            fields["tools_called"] = _tool_calls(calls)
         turns.append(Turn(**fields))
     return turns
-
-
-def _tool_calls(items: list[Any]) -> list[ToolCall]:
-    calls = (item if isinstance(item, dict) else {"name": item} for item in items if item != "")
-    return [ToolCall(**call) for call in calls]
 
 
 def _json_rows(path: Path, encoding: str | None) -> Iterator[tuple[Location, str, Any]]:

@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import inspect
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, Self
 
@@ -29,12 +29,29 @@ def plain(value: Any) -> Any:
 class Dumpable:
     """For a dataclass, the methods that programs call on DeepEval's Pydantic models."""
 
-    def model_dump(self) -> dict[str, Any]:
-        record: Any = self
-        return {field.name: _dumped(getattr(self, field.name)) for field in dataclasses.fields(record)}
+    def model_dump(
+        self,
+        *,
+        include: Collection[str] | None = None,
+        exclude: Collection[str] | None = None,
+        exclude_none: bool = False,
+        mode: str = "json",
+        by_alias: bool = False,
+    ) -> dict[str, Any]:
+        """The fields as JSON data, whatever `mode` and `by_alias` say."""
+        return {
+            name: _dumped(value, exclude_none)
+            for name, value in self._dumped_fields().items()
+            if (include is None or name in include) and name not in (exclude or ())
+            if not (exclude_none and value is None)
+        }
 
-    def model_dump_json(self, indent: int | None = None) -> str:
-        return msgspec.json.format(msgspec.json.encode(self.model_dump()), indent=indent or -1).decode()
+    def _dumped_fields(self) -> dict[str, Any]:
+        record: Any = self
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(record)}
+
+    def model_dump_json(self, indent: int | None = None, **options: Any) -> str:
+        return msgspec.json.format(msgspec.json.encode(self.model_dump(**options)), indent=indent or -1).decode()
 
     def model_copy(self, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         record: Any = copy.deepcopy(self) if deep else self
@@ -61,15 +78,21 @@ class Record(Dumpable):
     def _expect_lists(self, kind: type, *names: str) -> None:
         for name in names:
             value = getattr(self, name)
+            if issubclass(kind, Record) and isinstance(value, list) and any(isinstance(v, dict) for v in value):
+                setattr(self, name, value := [kind(**v) if isinstance(v, dict) else v for v in value])
             if value is not None and not (isinstance(value, list | tuple) and all(isinstance(v, kind) for v in value)):
                 raise TypeError(f"{name} must be a list of {kind.__name__}.")
 
-    def model_dump(self) -> dict[str, Any]:
-        """The fields that are set, as JSON data."""
-        return {name: value for name, value in super().model_dump().items() if value is not None}
+    @classmethod
+    def model_validate(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(**fields)
+
+    @classmethod
+    def model_validate_json(cls, text: str | bytes) -> Self:
+        return cls(**msgspec.json.decode(text, type=dict[str, Any]))
 
 
-def _dumped(value: Any) -> Any:
+def _dumped(value: Any, exclude_none: bool) -> Any:
     if isinstance(value, list | tuple):
-        return [item.model_dump() if isinstance(item, Dumpable) else plain(item) for item in value]
+        return [one.model_dump(exclude_none=exclude_none) if isinstance(one, Dumpable) else plain(one) for one in value]
     return None if value is None else plain(value)

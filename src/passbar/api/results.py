@@ -19,7 +19,8 @@ class MetricData(Dumpable):
 
     name: str
     outcome: Outcome
-    success: bool
+    # None for a metric that only scores.
+    success: bool | None
     score: float | None
     threshold: float | None
     reason: str | None
@@ -43,9 +44,9 @@ def metric_data(metric: "BaseMetric", score: Score) -> MetricData:
     return MetricData(
         name=metric.__name__,
         outcome=score.outcome,
-        success=score.outcome is Outcome.PASS,
+        success=None if metric.only_scores and not failed_to_tell else score.outcome is Outcome.PASS,
         score=None if failed_to_tell else score.details.get("score", score.value),
-        threshold=score.details.get("threshold", metric.threshold),
+        threshold=None if metric.only_scores else score.details.get("threshold", metric.threshold),
         reason=None if failed_to_tell or not metric.include_reason else score.reason,
         error=score.reason if failed_to_tell else None,
         strict_mode=metric.strict_mode,
@@ -75,6 +76,11 @@ class TestResult(Dumpable):
     retrieval_context: list[str] | None
     turns: list[Turn] | None
     metadata: dict[str, Any] | None
+    multimodal = False
+
+    @property
+    def additional_metadata(self) -> dict[str, Any] | None:
+        return self.metadata
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,6 +117,5 @@ class EvaluationResult(RunResult, Dumpable):
     def test_run_id(self) -> str:
         return self.run.id
 
-    def model_dump(self) -> dict[str, Any]:
-        results = [result.model_dump() for result in self.test_results]
-        return {"test_run_id": self.run.id, "passed": self.passed, "test_results": results}
+    def _dumped_fields(self) -> dict[str, Any]:
+        return {"test_run_id": self.run.id, "passed": self.passed, "test_results": self.test_results}

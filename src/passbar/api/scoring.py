@@ -82,6 +82,8 @@ def checks_of(metrics: Sequence["BaseMetric"] | None, env: Mapping[str, str]) ->
     for metric in metrics:
         if not isinstance(metric, BaseMetric):
             raise TypeError(f"each metric must be an instance of BaseMetric, which {metric!r} is not.")
+    if all(metric.only_scores for metric in metrics):
+        raise ValueError("no metric has a threshold, so nothing could fail. Use metric.measure for a score alone.")
     return [(metric, metric.as_check(env)) for metric in metrics]
 
 

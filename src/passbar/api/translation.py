@@ -17,7 +17,7 @@ _VARIABLES = dict.fromkeys((*_GIVEN, *(param.value for param in SingleTurnParams
 
 
 def as_sample(test_case: AnyTestCase) -> Sample:
-    fields = test_case.model_dump()
+    fields = test_case.model_dump(exclude_none=True)
     variables = {name: fields[name] for name in _VARIABLES if name in fields}
     if isinstance(test_case, ConversationalTestCase):
         return _conversation(variables, fields["turns"])

@@ -23,6 +23,8 @@ class Assertion(BuiltInMetric):
     """
 
     conversational = None
+    # Without a threshold, the check has its own way to decide.
+    only_scores = False
 
     def __init__(
         self, type: str, value: Any = None, *, name: str | None = None, model: Model = None, **keys: Any

@@ -28,6 +28,8 @@ class BaseMetric:
     verbose_mode: bool = False
     # A failure of this metric is only a warning.
     flaky: bool = False
+    # It was given no threshold, so it decides nothing.
+    only_scores: bool = False
 
     @property
     def __name__(self) -> str:

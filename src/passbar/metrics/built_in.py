@@ -29,7 +29,7 @@ class BuiltInMetric(BaseMetric):
 
     def __init__(
         self,
-        threshold: float = 0.5,
+        threshold: float | None = 0.5,
         model: Model = None,
         include_reason: bool = True,
         async_mode: bool = True,
@@ -48,11 +48,17 @@ class BuiltInMetric(BaseMetric):
     def __name__(self) -> str:
         return self.title
 
+    @property
+    def only_scores(self) -> bool:  # type: ignore[override]
+        return self.threshold is None
+
     def build_check(self, env: Mapping[str, str]) -> Check:
         raise NotImplementedError
 
     def _own_check(self, env: Mapping[str, str]) -> Check:
         check = replace(self.build_check(env), metric=literal(self.__name__), weight=0 if self.flaky else 1)
+        if self.only_scores:
+            check = replace(check, threshold=0, weight=0)
         # A custom judge must live as long as the check that names it.
         vars(check)["instance"] = self
         return check
@@ -133,7 +139,7 @@ def _generates(model: Any) -> bool:
     return not isinstance(model, type) and (hasattr(model, "generate") or hasattr(model, "a_generate"))
 
 
-def _vetted(threshold: float) -> float:
-    if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+def _vetted(threshold: float | None) -> float | None:
+    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise ValueError(f"threshold must be a number from 0 to 1, not {threshold!r}.")
     return threshold

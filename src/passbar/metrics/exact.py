@@ -29,7 +29,7 @@ class ToolCorrectnessMetric(BuiltInMetric):
     def __init__(
         self,
         *,
-        threshold: float = 0.5,
+        threshold: float | None = 0.5,
         evaluation_params: Sequence[ToolCallParams] = (),
         should_exact_match: bool = False,
         should_consider_ordering: bool = False,

@@ -14,6 +14,8 @@ from passbar.scripting.templates import map_strings
 from passbar.test_case import MultiTurnParams, SingleTurnParams
 
 __all__ = ["ConversationalGEval", "GEval", "Rubric"]
+# Lets DeepEval's inner modules be imported from here.
+__path__: list[str] = []
 
 
 @dataclass(kw_only=True)
@@ -45,16 +47,18 @@ class GEval(JudgedMetric):
         evaluation_steps: Sequence[str] | None = None,
         rubric: Sequence[Rubric] | None = None,
         model: Model = None,
-        threshold: float = 0.5,
+        threshold: float | None = 0.5,
         top_logprobs: int = TOP_LOGPROBS,
         async_mode: bool = True,
         strict_mode: bool = False,
         verbose_mode: bool = False,
         flaky: bool = False,
+        _include_g_eval_suffix: bool = True,
     ) -> None:
         super().__init__(threshold, model, True, async_mode, strict_mode, verbose_mode, flaky)
         self.name, self.criteria, self.evaluation_steps, self.rubric = name, criteria, evaluation_steps, rubric
         self.evaluation_params, self.top_logprobs = evaluation_params, top_logprobs
+        self._include_g_eval_suffix = _include_g_eval_suffix
         try:
             read_criteria(self.check_value())
         except CheckError as error:
@@ -62,7 +66,7 @@ class GEval(JudgedMetric):
 
     @property
     def __name__(self) -> str:
-        return f"{self.name} [GEval]"
+        return self.name + " [GEval]" * self._include_g_eval_suffix
 
     @property
     def evaluation_steps(self) -> Sequence[str] | None:
@@ -98,7 +102,7 @@ class ConversationalGEval(GEval):
 
     @property
     def __name__(self) -> str:
-        return f"{self.name} [Conversational GEval]"
+        return self.name + " [Conversational GEval]" * self._include_g_eval_suffix
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
