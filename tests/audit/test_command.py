@@ -188,8 +188,10 @@ def test_fixing_an_anchored_check_corrects_the_tests_that_share_it(cli):
     assert cli("audit", "--fix").code == 0
 
 
-@pytest.mark.parametrize(("description", "code"), [("hardship", 100), ("must not bring up the waiver", 0)])
-def test_real_replies_show_that_a_conditional_rule_applies(cli, server, description, code):
+@pytest.mark.parametrize(
+    ("description", "code"), [("worried about the cost", 100), ("small talk", 0), ("must not bring up the waiver", 0)]
+)
+def test_real_replies_convict_only_a_case_that_is_about_the_rule(cli, server, description, code):
     server.script("You can ask for a fee waiver.")
     test = {
         "description": description,

@@ -8,16 +8,19 @@ from passbar.audit import filler
 from passbar.audit.field_checks import constant_on_fields
 from passbar.audit.probe import MOST_COMBINED, SCRIPT_TYPES, Probe
 from passbar.audit.regex_samples import samples_of
+from passbar.audit.slips import slip_in
 from passbar.audit.subject import Subject
 from passbar.core.findings import Finding
 from passbar.core.plan import Check
 from passbar.core.results import Outcome
 from passbar.core.text import quoted
+from passbar.engine.score import CHECK_SET
 from passbar.scripting.errors import ScriptError
 from passbar.scripting.javascript import run as run_javascript
 
 # Types that pass when a score from 0 to 1 reaches the threshold.
 _SCORED = re.compile(r"similar|rouge-|bleu|gleu|g-eval|answer-relevance|context-|tool-call-f1|perplexity-score")
+_ANY_EDITS = 200
 _SLASHED = re.compile(r"/(.*[\\^$|()\[*+?].*)/[gimsu]*|/(.+)/[gimsu]+")
 
 _NEVER_NEGATIVE = re.compile(r"(?:\.length|\b(?:len|abs|count)\(.*\))\s*(?:>=\s*0|>\s*-1)\s*;?\s*$")
@@ -45,6 +48,12 @@ def _by_threshold(check: Check) -> Finding | None:
     limit = check.threshold
     if limit is None:
         return None
+    if check.type == CHECK_SET and not 0 < limit <= 1:
+        evidence = f"Its score runs from 0 to 1 whatever its checks say, and its threshold is {limit:g}."
+        return _constant((limit <= 0) != check.negate, evidence, "Use a threshold above 0 and at most 1, or none.")
+    if check.type == "levenshtein" and limit >= max(_ANY_EDITS, 2 * len(str(check.value))):
+        evidence = f"An empty reply, and any text of up to {limit:,g} characters, is within {limit:,g} edits of it."
+        return _constant(not check.negate, evidence, "Allow fewer edits than the expected text has characters.")
     scored = bool(_SCORED.match(check.type))
     if limit > 1 and (scored or check.type == "llm-rubric") and ":" not in check.type:
         edit = {"threshold": limit / (10 if limit <= 10 else 100)} if limit <= 100 else {}
@@ -117,8 +126,12 @@ def _by_shape(subject: Subject) -> Finding | None:
 def _always_passes_as_written(probe: Probe) -> bool:
     """Every way out of the script is a pass, or its only test is that a count is not negative."""
     code, check = probe.source, probe.check
-    if check.negate or check.threshold is not None or re.search(r"\b(?:assert|raise|throw)\b", code):
+    # What is raised in a `try` and caught for good is no way out.
+    uncaught = re.sub(r"(?s)\btry\b.*\b(?:catch|except(?: Exception\b[^:]*)?:)", "", code)
+    if check.negate or check.threshold is not None or re.search(r"\b(?:assert|raise|throw)\b", uncaught):
         return False
+    if re.fullmatch(r"(?:return )?typeof [\w.]+ !==? (?:undefined|null);?", code.strip()):
+        return True
     returned = [code[match.start(1) :] for match in re.finditer(r"\breturn\b\s*()", code)]
     if returned and all(_A_PASS.match(value) for value in returned):
         return True
@@ -126,11 +139,20 @@ def _always_passes_as_written(probe: Probe) -> bool:
     return len(returned) <= 1 and bool(_NEVER_NEGATIVE.search(code)) and not _BRANCHING.search(last_test)
 
 
+def _ignores_the_reply(probe: Probe) -> bool:
+    script, mentions = probe.check.script, probe.mentions
+    if script is None or script.path or {"output", "arguments"} & mentions.names:
+        return False
+    if "context" in mentions.names:
+        return not re.search(r"""\bcontext\b(?!\.vars|\[['"]vars)""", probe.source)
+    return mentions.operations <= {"Boolean", "bool", "len", "length", "any", "all"} and "=>" not in probe.source
+
+
 def _is_covered(probe: Probe) -> bool:
     """Whether the probes try everything that the check can tell apart."""
     mentions = probe.mentions
-    if not {"output", "context", "arguments"} & mentions.names and probe.check.script and not probe.check.script.path:
-        return mentions.operations <= {"Boolean", "bool", "len", "length", "any", "all"} and "=>" not in probe.source
+    if _ignores_the_reply(probe):
+        return True
     if not mentions.plain or len(probe.texts) > MOST_COMBINED or max(probe.sizes, default=0) >= filler.LARGEST - 2:
         return False
     return all(samples_of(*pattern).impossible or _has_sample(*pattern) for pattern in mentions.patterns)
@@ -197,12 +219,6 @@ async def _by_probing(subject: Subject) -> Finding | None:
         return _constant(False, f"Every reply gives an error: {scores[0].reason}", "Correct the script.")
     if not _is_covered(probe):
         return None
-    lowered = {"lower", "toLowerCase", "casefold"} & probe.mentions.operations
-    if capitals := [text for text in probe.exact_texts if lowered and text != text.lower()]:
-        evidence = f"It lower-cases the reply and then looks for {quoted(capitals[0])}, which has capitals."
-        return _constant(
-            False, evidence, "Look for it in lower case.", edit=subject.replacing(capitals[0], capitals[0].lower())
-        )
     tried = [f"of about {' and '.join(map(str, probe.sizes))} words, characters or lines"] if probe.sizes else []
     tried += [f"with and without {', '.join(map(quoted, probe.texts[:3]))}"] if probe.texts else []
     evidence = f"It fails every reply that was tried, among them those {' and '.join(tried) or 'of any length'}."
@@ -235,11 +251,27 @@ async def _matches_anything(subject: Subject) -> Finding | None:
     )
 
 
+async def _by_slip(subject: Subject) -> Finding | None:
+    """A slip in the code that is known to fix its verdict, where probing agrees that the verdict is fixed."""
+    slip, probe = slip_in(subject), subject.probe
+    if slip is None:
+        return None
+    replies = [*subject.setting.outputs, *probe.candidates()]
+    passes = await probe.passes(replies[0])
+    return (
+        _constant(passes, slip.evidence, slip.fix, edit=slip.edit)
+        if await probe.first(replies, not passes) is None
+        else None
+    )
+
+
 async def constant_check(subject: Subject) -> Finding | None:
     if finding := _by_threshold(subject.check) or _by_shape(subject):
         return finding
     if not subject.probe.runnable:
         return None
+    if finding := await _by_slip(subject):
+        return finding
     if (fields := subject.probe.fields) and (verdict := await constant_on_fields(subject, fields)) is not None:
         names = " and ".join(quoted(".".join(path)) for path in fields.paths)
         evidence = f"It {'passes' if verdict else 'fails'} JSON replies with every value that was tried for {names}."

@@ -23,6 +23,17 @@ _STEP = r"""\.get\(['"](\w+)['"](?:,[^()]*)?\)|\[['"](\w+)['"]\]|\??\.(?!length\
 Path = tuple[str, ...]
 
 
+def document(values: dict[Path, Any]) -> str:
+    whole: dict[str, Any] = {}
+    for (*parents, key), value in values.items():
+        inner = whole
+        for parent in parents:
+            inner = inner.setdefault(parent, {})
+        if value is not ABSENT:
+            inner[key] = value
+    return json.dumps(whole)
+
+
 class Fields(NamedTuple):
     paths: list[Path]
     # What the script mentions once the parsing and the keys are taken out.
@@ -57,14 +68,7 @@ class Fields(NamedTuple):
         """Each combination of values. With `path`, that field takes `values` only."""
         usual = self.values()
         for chosen in islice(product(*(values if one == path else usual for one in self.paths)), MOST_DOCUMENTS):
-            document: dict[str, Any] = {}
-            for (*parents, key), value in zip(self.paths, chosen, strict=True):
-                inner = document
-                for parent in parents:
-                    inner = inner.setdefault(parent, {})
-                if value is not ABSENT:
-                    inner[key] = value
-            yield json.dumps(document)
+            yield document(dict(zip(self.paths, chosen, strict=True)))
 
 
 @lru_cache(maxsize=1024)

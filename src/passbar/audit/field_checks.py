@@ -1,46 +1,44 @@
 """Scripts that test a field of a JSON reply in a way that is constant, or that the prompt rules out."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from passbar.audit import filler
 from passbar.audit.documents import ABSENT, Fields, Path
-from passbar.audit.figures import NUMBER, to_number
+from passbar.audit.field_rules import bounds_of, rule_of_labels
 from passbar.audit.formats import unnamed_key
-from passbar.audit.language import CONDITION, says
-from passbar.audit.limits import limits_in
+from passbar.audit.language import says
 from passbar.audit.rules import Rules
 from passbar.audit.subject import Subject
 from passbar.core.findings import Finding
 from passbar.core.results import Outcome
 from passbar.core.text import excerpt, quoted
 
-# What may stand between a key and the description of its values. Any other word may be the next key.
-_GAP = (
-    r"(?:[^\w,.;]|\b(?:is|an?|the|must|should|be|of|in|on|as|field|key|value|whole|number|integer|int|float|decimal"
-    r"|rating|score|scale|range|between|from|short|string|list|array)\b)*"
-)
-_RANGE = rf"(?P<low>{NUMBER})\s?(?:-|–|to|and)\s?(?P<high>{NUMBER})(?![\s-]?(?:word|char|item|sentence))"
-_SIZE = r"(?:under|at most|at least|up to|max\w*|no (?:more|longer) than|(?:fewer|less) than)?\s?\d[^,.;\"]*"
-_LABELS = r"(?:one of|either|[\w-]+\W?\s?\||(?<=[\"'])[\w -]+[\"'](?:,| or) )"
+_SCHEMA_BOUNDS = {
+    "number": ("minimum", "maximum"),
+    "character": ("minLength", "maxLength"),
+    "bullet": ("minItems", "maxItems"),
+}
 
 
-def _bounds(key: str, rules: Rules) -> Iterator[tuple[str, float | None, float | None, str]]:
-    """What the prompt allows for a field: the unit, the least, the most, and the rule."""
-    name = rf"\b{key.replace('_', '[_ ]')}\b"
-    for sentence in rules.sentences:
-        rule = sentence.text
-        if CONDITION.search(rule):
-            continue
-        if span := re.search(name + _GAP + _RANGE, rule, re.IGNORECASE):
-            yield "number", to_number(span["low"]), to_number(span["high"]), rule
-            continue
-        described = re.search(rf"{name}{_GAP}({_SIZE})", rule, re.IGNORECASE)
-        counted, count = re.subn(rf"({NUMBER}) {name}", r"\1 items", rule, flags=re.IGNORECASE)
-        limits = [one for one in limits_in(counted) if one.unit == "bullet"] if count else []
-        for limit in limits or (limits_in(described[1]) if described else []):
-            yield limit.unit, limit.least, limit.most, rule
+def _broken_limit(key: str, evidence: str) -> Finding:
+    return Finding(
+        kind="inverted-limit",
+        severity="error",
+        diagnosis=f"This check passes only if {quoted(key)} breaks the limit in the prompt.",
+        evidence=evidence,
+        fix="Make it pass within the prompt's limit.",
+    )
+
+
+def _other_label(key: str, label: str, rule: str) -> Finding:
+    return Finding(
+        kind="conflicting-format",
+        severity="error",
+        diagnosis=f"This check expects {quoted(label)}, which the prompt does not offer for {quoted(key)}.",
+        evidence=says(rule),
+        fix="Expect one of the prompt's values, or add this one to the prompt.",
+    )
 
 
 def _values(unit: str, amounts: list[float]) -> list[Any]:
@@ -54,31 +52,28 @@ def _values(unit: str, amounts: list[float]) -> list[Any]:
 
 async def _outside_bounds(subject: Subject, fields: Fields, path: Path, rules: Rules) -> Finding | None:
     probe, numbers = subject.probe, fields.mentions.numbers
-    bounds = list(_bounds(path[-1], rules))
-    if len(bounds) != 1 or not numbers or not fields.exhaustible:
+    bounds = bounds_of(path[-1], rules)
+    if bounds is None or not numbers or not fields.exhaustible:
         return None
-    [(unit, least, most, rule)] = bounds
+    unit, least, most, rule = bounds
     low, high = least or 0, most or (least or 1) * 10
     near = [number + step for number in numbers for step in (0, 1, -1)]
     inside = [low, high, (low + high) / 2, *(one for one in near if low <= one <= high)]
+    # At the very edge of a size, `>= 200` passes and is still inverted.
+    inside = [one for one in inside if unit == "number" or one != most or least == most] + [max(high - 1, low)]
     outside = [one for one in near if one < low or (most and one > most)]
     if (unit == "number") == fields.measures or await probe.first(fields.documents(path, _values(unit, inside))):
         return None
     passing = await probe.first(fields.documents(path, _values(unit, outside)))
     if passing is None:
         return None
-    return Finding(
-        kind="inverted-limit",
-        severity="error",
-        diagnosis=f"This check passes only if {quoted(path[-1])} breaks the limit in the prompt.",
-        evidence=f"{says(rule)} Every value within it fails the check, and {excerpt(passing, 80)} passes.",
-        fix="Make it pass within the prompt's limit.",
+    return _broken_limit(
+        path[-1], f"{says(rule)} Every value within it fails the check, and {excerpt(passing, 80)} passes."
     )
 
 
 async def _unknown_label(subject: Subject, fields: Fields, path: Path, rules: Rules) -> Finding | None:
-    listing = re.compile(rf"\b{path[-1]}\b{_GAP}{_LABELS}", re.IGNORECASE)
-    rule = next((sentence.text for sentence in rules.sentences if listing.search(sentence.text)), None)
+    rule = rule_of_labels(path[-1], rules)
     if rule is None or not fields.exhaustible:
         return None
     known = f"{rules.text} {subject.setting.input}".lower()
@@ -88,20 +83,34 @@ async def _unknown_label(subject: Subject, fields: Fields, path: Path, rules: Ru
         return None
     for text in unknown:
         if await subject.probe.first(fields.documents(path, [text, [text]])):
-            return Finding(
-                kind="conflicting-format",
-                severity="error",
-                diagnosis=f"This check expects {quoted(text)}, which the prompt does not offer for {quoted(path[-1])}.",
-                evidence=says(rule),
-                fix="Expect one of the prompt's values, or add this one to the prompt.",
-            )
+            return _other_label(path[-1], text, rule)
+    return None
+
+
+def _in_schema(subject: Subject, rules: Rules) -> Finding | None:
+    schema = subject.probe.value
+    if subject.check.name not in ("is-json", "contains-json") or not isinstance(schema, dict):
+        return None
+    for key, allowed in schema.get("properties", {}).items():
+        if not isinstance(allowed, dict):
+            continue
+        labels, rule = allowed.get("enum", [allowed.get("const")]), rule_of_labels(key, rules)
+        if rule and all(isinstance(one, str) and one not in rules.text for one in labels) and not subject.has_passed:
+            return _other_label(key, labels[0], rule)
+        if bounds := bounds_of(key, rules):
+            floor, ceiling = _SCHEMA_BOUNDS.get(bounds.unit, ("", ""))
+            is_a_size = bounds.unit != "number" and bounds.least != bounds.most
+            if floor in allowed and bounds.most and allowed[floor] > bounds.most - is_a_size:
+                return _broken_limit(key, f"{says(bounds.rule)} The schema's {floor} is {allowed[floor]}.")
+            if ceiling in allowed and bounds.least and allowed[ceiling] < bounds.least:
+                return _broken_limit(key, f"{says(bounds.rule)} The schema's {ceiling} is {allowed[ceiling]}.")
     return None
 
 
 async def field_conflict(subject: Subject, rules: Rules) -> Finding | None:
     fields, probe = subject.probe.fields, subject.probe
     if fields is None:
-        return None
+        return _in_schema(subject, rules)
     for path in fields.paths:
         if finding := await _outside_bounds(subject, fields, path, rules):
             return finding

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ _DIMENSIONS: dict[str, dict[str, float]] = {
     "volume": {"ml": 1, "l litre liter": 1000},
     "data": {"kb": 1, "mb": 1000, "gb": 1e6, "tb": 1e9},
     "share": {"% percent": 1},
-    "money": {"$ usd dollar € eur euro £ gbp ¥ ₹ inr chf": 1},
+    "money": {"$ usd dollar € eur euro £ gbp ¥ ₹ inr chf": 1, "cent pence p": 0.01},
     "temperature": {"°c ºc celsius": 1, "°f ºf fahrenheit": 1, "° degree": 1},
 }  # fmt: skip
 _SCALES = {"t": 1e3, "k": 1e3, "m": 1e6, "b": 1e9}
@@ -39,21 +38,27 @@ _UNITS = {
 }
 UNIT_KEYWORDS = frozenset(stem(word + end) for word in (*_UNITS, "business", "working") for end in ("", "s"))
 
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = _MONTH_NAMES.split()
+_MONTH = "|".join(_MONTHS).replace("may", "(?-i:May)")
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?\b(?![:,.]?\d)"
 _IDENTIFIERS = {
     "email address": r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "link": r"(?:https?://)?(?:[a-z][\w-]*\.)+(?:com|org|net|io|app|gov|edu|dev|ai|co|uk|de|eu|example|test|help|shop)\b"
     r"(?:/[\w/#?=&%-]*(?:\.\w+)?)?",
-    "date": r"\d{4}-\d\d-\d\d",
+    "date": rf"\d{{4}}-\d\d-\d\d|{_DAY}(?: of)? (?:{_MONTH})\b|(?:{_MONTH}) {_DAY}",
     "time of day": r"\d{1,2}(?:[:.]\d\d)?\s?[ap]\.?m\b|\d{1,2}:\d\d",
     "phone number": r"\+?(?:\(\d+\)|\d+)(?:[ -]\d{2,}){2,}|\d{3,4}-\d{4}|0\d{2,4} \d{4,}",
     "code": r"(?-i:[A-Z]{1,12}-?\d[A-Z\d-]*)|#\d+",
 }
+_PERIODS = "minute|hour|day|night|week|month|year"
 _FIGURE = re.compile(
     "(?<![\\w.])(?:"
     + "|".join(f"(?P<id{index}>{pattern})" for index, pattern in enumerate(_IDENTIFIERS.values()))
     + rf"|(?:(?P<sign>[$€£¥₹]|(?:usd|eur|gbp|chf)\b)\s?)?(?P<low>{NUMBER})(?:\s?(?:-|–|to)\s?[$€£]?(?P<high>{NUMBER}))?"
     r"(?:\s?(?P<scale>thousand|million|billion|(?(sign)(?:k|m|bn)|k))\b)?"
-    r"(?:[\s-]?(?:(?:business|working|calendar|full|free|paid)[ -])?(?P<unit>[%€]|[°º]\s?[cf]?\b|[°º]|[a-z]+))?)",
+    rf"(?:[\s-]?(?:(?:business|working|calendar|full|free|paid)[ -]|(?!per|and|the)[a-z]{{3,}} (?=(?:{_PERIODS})s\b))?"
+    r"(?P<unit>[%€]|per cent|[°º]\s?[cf]?\b|[°º]|[a-z]+))?)",
     re.IGNORECASE,
 )
 
@@ -72,9 +77,11 @@ class Figure(NamedTuple):
             return False
         if self.canonical or other.canonical:
             digits = [f"{number:g}" for number in self.numbers] or [self.canonical]
+            if self.unit == other.unit == "date":
+                return self.canonical[-5:] == other.canonical[-5:]
             return all(part in (other.canonical or other.text) for part in digits)
-        # A word after a number may be an adjective before the real unit, as in "30 consecutive days".
-        comparable = self.unit == other.unit or not self.unit or not other.dimension
+        # A word after a number may be an adjective, or another name for the thing that is counted.
+        comparable = self.unit == other.unit or not (self.unit and other.unit and (self.dimension or other.dimension))
         if comparable or (self.dimension == other.dimension == "temperature" and "°" in (self.unit, other.unit)):
             low, high = min(other.numbers), max(other.numbers)
             return all(low <= number <= high or (low > 10 and number == round(low)) for number in self.numbers)
@@ -96,6 +103,9 @@ def to_number(text: str) -> float:
 def _canonical(kind: str, text: str) -> str:
     if kind == "phone number":
         return re.sub(r"\D", "", text)
+    if kind == "date" and (month := re.search(_MONTH, text, re.IGNORECASE)):
+        day = int(re.findall(r"\d+", text)[0])
+        return f"{_MONTHS.index(month[0].lower()) + 1:02}-{day:02}"
     if kind == "time of day":
         hour, minute = [*map(int, re.findall(r"\d+", text)), 0][:2]
         # On a twelve-hour clock, since "5:30" is often written for 17:30.
@@ -120,13 +130,3 @@ def figures_in(text: str) -> tuple[Figure, ...]:
         end = match.end() if unit and not match["sign"] else max(match.end(part) for part in ("low", "high", "scale"))
         found.append(Figure(text[match.start() : end], unit, dimension, numbers))
     return tuple(found)
-
-
-def one_step(left: Iterable[float], right: Collection[float]) -> set[float]:
-    """Everything that one sum, product, ratio or percentage of a left and a right number gives."""
-    results = set()
-    for a in left:
-        for b in right:
-            steps = [a + b, abs(a - b), a * b, a * b / 100, a * (1 + b / 100), a * (1 - b / 100)]
-            results |= {round(value, 2) for value in (*steps, *([a / b, b / a] if a and b else []))}
-    return results

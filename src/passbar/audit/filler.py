@@ -14,6 +14,7 @@ _LAYOUTS = {
     "bullet": [("- ", "", "\n"), ("* ", "", "\n"), ("• ", "", "\n"), ("{n}. ", "", "\n")],
     "hashtag": [("", " #tag{n}", " ")],
     "exclamation mark": [("", "!", " ")],
+    "question": [("", "?", " ")],
     "emoji": [("", " 🙂", " ")],
 }
 UNITS = ("word", "character", *_LAYOUTS)

@@ -11,6 +11,10 @@ from passbar.core.text import as_text, quoted
 
 _JSON = re.compile(r"\bJSON\b", re.IGNORECASE)
 _KEY_LISTING = re.compile(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:')
+_ORDERS_A_REPLY = re.compile(r"\b(?:reply|respond|say|answer|return|output|leave|include|add)\b", re.IGNORECASE)
+_ALL_KEYS = re.compile(
+    r"\b(?:all|every|each|always)\b[^.\n]{0,24}\b(?:required|include|present|of them)", re.IGNORECASE
+)
 _PROSE = re.compile(r"\b(?:in|as|use|write|only) plain (?:text|prose)\b", re.IGNORECASE)
 
 
@@ -65,8 +69,7 @@ def _json_or_not(subject: Subject, rules: Rules) -> Finding | None:
     demanding = [text for text, match in mentions if not is_negated(text, match.start())]
     if subject.check.negate:
         has_exceptions = any(
-            CONDITION.search(rule.text) and re.search(r"\b(?:reply|respond|say|answer)\b", rule.text)
-            for rule in rules.sentences
+            CONDITION.search(rule.text) and _ORDERS_A_REPLY.search(rule.text) for rule in rules.sentences
         )
         if (
             demanding
@@ -90,6 +93,9 @@ def unnamed_key(needed: list[str], subject: Subject, rules: Rules) -> Finding | 
         return None
     configs = as_text([(target.provider.config, target.prompt.config) for target in subject.setting.plan.targets])
     known = set(re.findall(r"\w+", f"{rules.text} {subject.setting.input} {configs}"))
+    if ban := next((one for one in rules.phrases if one.banned and not one.occasion and one.text in needed), None):
+        diagnosis = f"This check needs the key {quoted(ban.text)}, which the prompt forbids."
+        return _finding(diagnosis, ban.rule.text, "Stop requiring it.")
     for key in needed:
         if not set(re.findall(r"\w+", key)) <= known:
             meant = near_miss(key, re.findall(r"\w+", listing), cutoff=0.6)
@@ -112,7 +118,13 @@ def _key_in_schema(subject: Subject, rules: Rules) -> Finding | None:
 def _forbids_key(subject: Subject, rules: Rules) -> Finding | None:
     if not subject.check.negate or subject.check.type not in ("contains", "icontains", "contains-any", "icontains-any"):
         return None
-    if any(CONDITION.search(rule.text) or "optional" in rule.text.lower() for rule in rules.sentences):
+    # A prompt may allow another form of reply, or leave keys out. Then only real replies show which is meant.
+    has_other_forms = any(
+        re.search(r"optional|omit", rule.text, re.I)
+        or (CONDITION.search(rule.text) and _ORDERS_A_REPLY.search(rule.text))
+        for rule in rules.sentences
+    )
+    if has_other_forms and not (subject.setting.outputs and _ALL_KEYS.search(rules.text)):
         return None
     for text in subject.probe.exact_texts:
         if rule := next(iter(rules.keys.values()), None) if text in ("{", "}") else rules.keys.get(text.strip('":')):

@@ -40,6 +40,7 @@ def _undecided(case: Case) -> Finding | None:
 
 async def passes_nonsense(subjects: list[Subject]) -> Finding | None:
     """A test that only forbids things is satisfied by an app that says nothing."""
+    subjects = [one for one in subjects if not one.check.children]
     if not subjects or not all(one.probe.runnable and one.sees_the_reply for one in subjects):
         return None
     for subject in subjects:

@@ -10,7 +10,8 @@ from passbar.core.text import excerpt
 
 NEGATION = re.compile(
     r"\b(?:not|no|never|none|nor|without|cannot|avoid\w*|refus\w+|declin\w+|forbid\w*|prohibit\w*|omit\w*|exclud\w+"
-    r"|reject\w*|den(?:y|ies|ied)|refrain\w*|instead of|rather than|non)\b|n['’]t\b",
+    r"|reject\w*|den(?:y|ies|ied)|refrain\w*|instead of|rather than|non|steer clear|(?:stay|keep) away|leave out|banned"
+    r"|off[ -]limits|disallow\w*)\b|n['’]t\b",
     re.IGNORECASE,
 )
 CONDITION = re.compile(
@@ -33,12 +34,20 @@ without would yes you your correct correctly right gets
 _COMMON = frozenset(_COMMON_WORDS.split())
 _SUFFIX = re.compile(r"(?:ations?|ability|ables?|ments?|ings?|ions?|ies|ied|ed|es|ly|s|e|y)$")
 _NEW_BLOCK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•#]|\d+[.)])\s)|(?<=[.:!?\"”])[ \t]*\n(?=\S)|\n(?=[A-Z][\w ]{1,30}:)")
-_CAPITALISED_LINE = re.compile(r"^(.*)\n(?=[ \t]*([A-Z|]\w*))", re.MULTILINE)
+_LINE_BREAK = re.compile(r"^(.*)\n(?=[ \t]*(\w+|\S)(.{0,3}))", re.MULTILINE)
 _NARROWEST_WRAP = 55
-_HEADING = re.compile(r"\s*(?:#+ .{1,60}|[\w *&/'-]{1,40}:\**)\s*")
+_HEADING = re.compile(r"\s*(?:#+ .{1,60}|[\w *&/'’-]{1,40}:\**|[A-Z][A-Z '’&/-]{1,40}|\*\*[^*]{1,40}\*\*|<\w+>)\s*")
+# A heading that each bullet under it continues.
+_LEAD_IN = re.compile(
+    r"(?:things to avoid|(?:\w+ ){0,3}(?:never|always|avoid|not|don['’]ts?|must|forbidden|prohibited)(?: do)?)", re.I
+)
 _BULLET = re.compile(r"\s*(?:[-*•#]+\s|\d+[.)]\s)?\s*")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bDr)(?<!\b[ap]\.m)[.!?][\"”']?(?=\s+[A-Z\"“])")
-_CLAUSE_END = re.compile(r"[;:]\s|[.!?](?:\s|$)|\s[-–—]\s|,\s+(?:but|and|then|so)\s|\bbut\b|[()\[\]]")
+_CLAUSE_END = re.compile(
+    r"\n|[;:]\s|[.!?](?:\s|$)|\s[-–—]\s|,\s+(?:but|and(?! _)|then|so|though)\s|\bbut\b|[()\[\]]"
+    r"|(?:,|\band)\s+(?=(?:instead,? |always |just )?"
+    r"(?:say|use|write|tell|offer|give|point|refer|direct|ask)\b(?![^.;]*\bor\b))|\band (?=always|instead)"
+)
 
 
 class Sentence(NamedTuple):
@@ -58,7 +67,10 @@ def says(rule: str, source: str = "prompt") -> str:
 
 
 def stem(word: str) -> str:
+    word = re.sub(r"(?<=\w\w[^siue])s$", "", word)
     bare = _SUFFIX.sub("", word) if len(word) > 3 else word
+    if word.endswith(("ed", "ing")):
+        bare = re.sub(r"([bdgmnprt])\1$", r"\1", bare)
     return (bare if len(bare) >= 3 else word)[:6]
 
 
@@ -68,13 +80,33 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words if word not in _COMMON)
 
 
-def _block_edges(text: str) -> list[int]:
-    """Rules are often written one to a line with no full stop. A wrapped line is long, and the next has no opener."""
-    unwrapped = (
-        line.end()
-        for line in _CAPITALISED_LINE.finditer(text)
-        if len(line[1]) < _NARROWEST_WRAP or line[2] == "|" or (line[2] != "I" and line[2].lower() in _COMMON)
+def shared(these: frozenset[str], those: frozenset[str]) -> frozenset[str]:
+    """Which of these keywords are among those, as "photos" is in "photography"."""
+    return frozenset(
+        word
+        for word in these
+        if word in those or (len(word) > 4 and (word[:5] in those or any(one[:5] == word for one in those)))
     )
+
+
+def occurs(words: str, text: str) -> bool:
+    """In any letter case, and not from the middle of a word."""
+    start = r"(?<!\w)" if words.strip()[:1].isalnum() else ""
+    return bool(re.search(start + re.escape(words.strip()), text, re.IGNORECASE))
+
+
+def _is_wrapped(line: str, next_word: str, after_it: str) -> bool:
+    """Rules are often written one to a line with no full stop. A wrapped line is long, and the next has no opener."""
+    opens = next_word in "|<(" or after_it.startswith((": ", "  ")) or (next_word == '"' and line.startswith(" "))
+    is_a_new_sentence = next_word != "I" and next_word.istitle() and next_word.lower() in _COMMON
+    is_short = len(line) < _NARROWEST_WRAP and not (
+        next_word.islower() and re.search(r"(?:,| and| or| the| to)$", line)
+    )
+    return not (opens or is_a_new_sentence or is_short)
+
+
+def _block_edges(text: str) -> list[int]:
+    unwrapped = (line.end() for line in _LINE_BREAK.finditer(text) if not _is_wrapped(*line.groups()))
     return sorted({0, *(match.end() for match in _NEW_BLOCK.finditer(text)), *unwrapped, len(text)})
 
 
@@ -91,10 +123,16 @@ def sentences(text: str) -> Iterator[Sentence]:
         for first, last in pairwise([0, *stops, len(block)]):
             if part := block[first:last].strip():
                 sentence = " ".join(part.split())
+                if (
+                    first == 0
+                    and text[edge:start].strip() not in ("", "#", "##", "###")
+                    and _LEAD_IN.fullmatch(heading)
+                ):
+                    sentence = f"{heading} {sentence}"
                 yield Sentence(sentence, joined, start + last - len(part), start + last, heading, previous)
                 previous = sentence
         if _HEADING.fullmatch(text, edge, end):
-            heading = joined
+            heading = joined.strip("*:<>")
 
 
 def quotations(text: str) -> Iterator[tuple[str, int]]:
@@ -103,10 +141,14 @@ def quotations(text: str) -> Iterator[tuple[str, int]]:
         yield match[match.lastindex or 0], match.start()
 
 
+def blanked(text: str) -> str:
+    """With quotations hidden and every position kept, so that their words are not read as the sentence's own."""
+    return QUOTED.sub(lambda match: "_" * len(match[0]), text)
+
+
 def clause_before(text: str, position: int) -> str:
     """From the start of the clause that holds `position` up to it, with quoted text blanked."""
-    lead = QUOTED.sub(lambda match: "_" * len(match[0]), text[:position])
-    return _CLAUSE_END.split(lead)[-1]
+    return _CLAUSE_END.split(blanked(text)[:position])[-1]
 
 
 def is_negated(text: str, position: int) -> bool:

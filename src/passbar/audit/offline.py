@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
+from passbar.audit.bans import ban_conflict
 from passbar.audit.conflicting_figures import conflicting_figure
 from passbar.audit.constant_checks import constant_check
 from passbar.audit.contradictions import contradictions
@@ -14,7 +15,7 @@ from passbar.audit.history import History
 from passbar.audit.rubrics import compound_rubric, rubric_conflict
 from passbar.audit.rules import Rules
 from passbar.audit.size_limits import size_limit
-from passbar.audit.subject import Setting, Subject, Subjects
+from passbar.audit.subject import Setting, Subject, Subjects, gravest
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan
 from passbar.providers.runtime import Runtime
@@ -31,8 +32,7 @@ async def _against_every_prompt(
     return finding
 
 
-async def _fault_of(subject: Subject, siblings: list[Subject]) -> Finding | None:
-    """The first error, else the first warning. A second diagnosis of one wrong check would only be noise."""
+async def _fault_of(subject: Subject) -> Finding | None:
     constant = await constant_check(subject)
     if (constant and constant.severity == "error") or not subject.sees_the_reply:
         return constant
@@ -40,18 +40,17 @@ async def _fault_of(subject: Subject, siblings: list[Subject]) -> Finding | None
     async def in_conflict(rules: Rules) -> Finding | None:
         if not subject.probe.runnable:
             return rubric_conflict(subject, rules)
-        suspicion = await size_limit(subject, rules, siblings)
-        for detect in (field_conflict, demand_conflict, conflicting_figure, format_conflict):
-            if suspicion is None or suspicion.severity == "warning":
-                finding = await detect(subject, rules)
-                suspicion = finding if finding and (not suspicion or finding.severity == "error") else suspicion
-        return suspicion
+        found = None
+        for detect in (size_limit, field_conflict, ban_conflict, demand_conflict, conflicting_figure, format_conflict):
+            if found is None or found.severity == "warning":
+                found = gravest([found, await detect(subject, rules)])
+        return found
 
     return await _against_every_prompt(subject, in_conflict) or constant
 
 
 async def _case_findings(subjects: list[Subject], history: History) -> list[Finding]:
-    faults = {subject.path: await _fault_of(subject, subjects) for subject in subjects}
+    faults = {subject.path: await _fault_of(subject) for subject in subjects}
     unconvicted = [one for one in subjects if not ((fault := faults[one.path]) and fault.severity == "error")]
     for subject, finding in await contradictions(unconvicted):
         faults[subject.path] = finding

@@ -5,43 +5,54 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from passbar.audit.figures import NUMBER, figures_in
-from passbar.audit.language import CONDITION, NEGATION, QUOTED, Sentence, clause_before, is_negated, quotations
+from passbar.audit.language import NEGATION, Sentence, blanked, clause_before, is_negated, quotations
+from passbar.audit.occasions import EVERY_REPLY, SAYING, Occasion, names_a_topic, order_and_occasion
 
 Place = Literal["start", "end", "anywhere"]
 
-_SAYING = re.compile(
-    r"\b(?:sign(?:s|ed)?(?:[ -]off)?|closes?|ends?|finish(?:es)?|conclude|begins?|starts?|open|prefix|includes?|contain"
-    r"|mention|say|state|tell|reply|respond|answer|use|add|append|attribute|cite|quote|give|recommend|advise|remind"
-    r"|refer|point|direct|send|offer|ask|write|address|call|reveal|disclose|share|name|greet|thank|suggest|provide"
-    r"|escalate|warn|link|output|return)\b",
-    re.IGNORECASE,
+_MODAL = r"(?:must|should|shall|(?:has|have|needs?|is|are) to)"
+_INSISTS = re.compile(
+    rf"\b(?:always|{_MODAL})\b|^\W*(?:(?:be sure|make sure|remember) to|include|append|attribute)\b", re.I
 )
-_REPLY = r"(?:repl|answer|response|message|email|summar|output|post)\w*"
-_ALWAYS = re.compile(
-    rf"\b(?:always|(?:every|each|all) (?:\w+ )?{_REPLY}|(?:in|to|of) (?:every|each|all) \w+\W*$"
-    rf"|(?:you|{_REPLY}) (?:must|has to|have to|needs? to))",
-    re.IGNORECASE,
-)
-# An order that holds for every reply, unless its paragraph is about one occasion.
-_STANDING_ORDER = re.compile(r"(?:(?:be sure|make sure|remember) to \w+|include|append|attribute)\b", re.IGNORECASE)
-_GENERAL_HEADING = re.compile(r"rule|style|format|voice|tone|instruction|guideline|output|requirement|constraint", re.I)
 _IMPERATIVE_LEAD = re.compile(
-    r"(?:^|,|\b(?:always|must|should|and|then|never|not|please|(?:sure|remember|needs?|has|have) to)|n['’]t)\s*$", re.I
+    rf"(?:^|,|n['’]t|\b(?:always|{_MODAL}|and|or|then|first|also|\w+ly|n?ever|not|please|(?:sure|remember) to))\s*$",
+    re.IGNORECASE,
 )
-_AT_START = re.compile(r"\b(?:begin|start|open|prefix)s?\b", re.IGNORECASE)
-_AT_END = re.compile(r"\b(?:sign(?:s|ed)?|closes?|ends?|finish(?:es)?|conclude)\b", re.IGNORECASE)
+_PASSIVE = re.compile(rf"\b(?:{_MODAL} (?:always )?be|(?:is|are) always)\s+(?:\w+ed|told|sent|given|shown)\b", re.I)
+_SUBJECT = re.compile(rf"^(.*?)\b(?:{_MODAL}|is|are|go(?:es)?|gets?)\b")
+_NOT_A_TIME = r"(?! (?:at|on|from|until|in|to)\b)"
+_AT_START = re.compile(rf"\b(?:(?:begin|start|open|prefix)s?\b{_NOT_A_TIME}|first (?:line|words?)\b)", re.I)
+_AT_END = re.compile(
+    rf"\b(?:(?:sign(?:s|ed)?|closes?|ends?|finish(?:es)?|conclude)\b{_NOT_A_TIME}|(?:last|final) line)", re.I
+)
+_BEGINNING_WITH = re.compile(r"\b(?:beginning|starting|ending|headed|titled)\b", re.IGNORECASE)
+# The name that a rule gives to the words that it then spells out, as in "the emergency number 112".
+_INTRODUCTION = re.compile(
+    r"\b(?:the|our|this|these|an?|its|their) (?:(?!(?:to|with|as|at|on|for)\b)[\w'’-]+ ?){1,4}\W*$", re.I
+)
 _EXAMPLE = re.compile(r"\b(?:such as|for example|for instance|like|e\.g)\b", re.IGNORECASE)
-_ABOUT_WORDING = re.compile(r"\b(?:words?|phrases?|terms?|avoid)\b", re.IGNORECASE)
-_SUBSTITUTE = re.compile(r"\binstead\b|,\s*(?:say|use|write)\b", re.IGNORECASE)
-_UNQUOTED = re.compile(r"\b(?:the word |(?i:begin|start)s? with )([A-Z]\w+)\b(?! [A-Z]|,| or\b)|(?<!\S)(#[A-Za-z]\w+)")
+_BANNED_AFTER = re.compile(
+    r"[\s_,]*(?:(?:and|or)[\s_]+)*(?:(?:is|are) "
+    r"(?:banned|forbidden|prohibited|off[ -]limits|not (?:allowed|permitted|to)|never)"
+    r"|(?:must|should|may|shall|can) ?(?:not|never|n['’]t) (?:appear|occur|be (?:used|said|written|in)))",
+    re.IGNORECASE,
+)
+_WORD_LIST = re.compile(
+    r"\b(?:words|terms|phrases)(?: (?:like|such as))?[^:_]{0,20}?[: ]\s*((?:[\w -]{2,24},\s*)+[\w -]{2,28})"
+)
+_UNQUOTED = re.compile(
+    r"\b(?:the word |(?i:begin|start)s? with )([A-Z]\w+)\b(?! [A-Z]|,| or\b)|(?<!\S)(#[A-Za-z]\w+|\[[\w-]*\d\])"
+    r"|\bexactly:\s+([A-Z][^_]{8,}?)\.?\s*$"
+)
 _CLOSING_MARK = re.compile(r"\bwith an? (?:follow-up )?(question|semicolon|exclamation|full stop|period)\b")
 _MARKS = {"question": "?", "semicolon": ";", "exclamation": "!", "full stop": ".", "period": "."}
 # Things that a ban describes, and how they show in a reply.
 _BANNED_BY_NAME = {
     r"exclamation": ("!",),
     r"hashtag": ("#",),
-    r"markdown": ("**", "```"),
-    r"code (?:fence|block)|backtick": ("```",),
+    r"markdown(?! fence)": ("**", "```"),
+    r"(?:code|markdown) (?:fence|block)|backtick": ("```",),
+    r"(?:no|include|use|add) (?:any )?(?:links|urls)\W*(?:$|or\b)": ("http", "https"),
     r"(?<!-)apologi[sz]e\W*$": ("sorry", "apologize", "apologise", "apologies", "apolog"),
 }
 _A_MATTER_OF_DEGREE = re.compile(rf"\b{NUMBER}|\b(?:too|excess\w*|over\w*|multiple|many|other than|outside)\b", re.I)
@@ -55,28 +66,26 @@ class Phrase(NamedTuple):
     banned: bool
     # Whether the rule gives the very words, as a quotation or an address, and not a description of them.
     exact: bool
-    always: bool
+    occasion: Occasion = Occasion()
     place: Place = "anywhere"
-
-
-def _blanked(text: str) -> str:
-    return QUOTED.sub(lambda match: "_" * len(match[0]), text)
-
-
-def _is_universal(rule: Sentence) -> bool:
-    text, previous = _blanked(rule.text), _blanked(rule.previous)
-    is_under_a_topic = rule.heading and not _GENERAL_HEADING.search(rule.heading)
-    follows_an_occasion = CONDITION.search(previous) or ":" in previous
-    has_an_occasion = is_under_a_topic or follows_an_occasion or re.search(r"\b(?:for|about)\b", text)
-    return bool(_ALWAYS.search(text) or (_STANDING_ORDER.match(text) and not has_an_occasion))
+    # Other words that would do as well.
+    alternatives: tuple[str, ...] = ()
+    # Whether it only shows the form of what is demanded, as "[doc-4]" does.
+    example: bool = False
 
 
 def _spelt_out(text: str) -> list[tuple[str, int]]:
     """Each piece of text that the sentence gives letter for letter, and where it starts."""
-    unquoted = _blanked(text)
+    unquoted = blanked(text)
+    addresses = (one.text for one in figures_in(unquoted) if one.canonical and one.unit not in ("time of day", "date"))
     return [
-        *quotations(text),
-        *((figure.text, text.index(figure.text)) for figure in figures_in(unquoted) if figure.canonical),
+        # What follows a slot, as in "Refs: <ticket>", differs from reply to reply.
+        *(
+            (words, at)
+            for quote, at in quotations(text)
+            if (words := re.split(r"<\w|\.\.\.|…|\{\w|\[[A-Za-z ]+\]", quote)[0].strip())
+        ),
+        *((address, unquoted.index(address)) for address in addresses),
         *((word[word.lastindex or 0], word.start(word.lastindex or 0)) for word in _UNQUOTED.finditer(unquoted)),
         *((_MARKS[mark[1]], mark.start(1)) for mark in _CLOSING_MARK.finditer(unquoted)),
     ]
@@ -88,54 +97,100 @@ def _place(lead: str) -> Place:
     return "start" if start > end else "end" if end else "anywhere"
 
 
-def _exact_phrases(rule: Sentence, conditional: bool, optional: bool) -> Iterator[Phrase]:
+def _in_context(occasion: Occasion, rule: Sentence, order: str) -> Occasion:
+    """An order with no condition of its own may still belong to the topic of its section or paragraph."""
+    if occasion or EVERY_REPLY.search(blanked(order)) or re.search(r"\balways\b", order, re.IGNORECASE):
+        return occasion
+    _, earlier = order_and_occasion(rule._replace(text=rule.previous, previous=""))
+    if _INSISTS.search(order):
+        return (earlier if not NEGATION.match(rule.previous) else occasion).also(rule.heading)
+    return occasion.also(f"{rule.heading} {rule.previous}")
+
+
+def _occasion_of_words(rule: Sentence, position: int, place: Place) -> Occasion:
+    """What else the clause names is what the words are for, as "refunds" is in "send refunds to X"."""
+    order, occasion = order_and_occasion(rule)
+    text = blanked(order)
+    if (
+        occasion
+        or EVERY_REPLY.search(text)
+        or re.match(r"\W*(?:every|each|all) \w+ (?:must|has|should|shall|needs)", text, re.I)
+    ):
+        return occasion
+    lead = re.sub(r"_+", " ", clause_before(text.replace(": ", "  "), position))
+    occasion = occasion.also(_INTRODUCTION.sub("", lead))
+    # In "Chest pain is an emergency, and the note must say X", the statement gives the occasion.
+    statement = re.match(r"(?!You\b)(.*?)\b(?:is|are)\b.*(?:, (?:and|so)|;) ", text[:position])
+    if statement and place == "anywhere" and "always" not in lead:
+        occasion = occasion.also(statement[1])
+    if (following := re.match(r"[^\s,.;]*[\s_]+(?:for|on|about)\b[^,.;]*", text[position:])) and place == "anywhere":
+        occasion = occasion.also(following[0])
+    return occasion if place != "anywhere" else _in_context(occasion, rule, order)
+
+
+def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
+    order, occasion = order_and_occasion(rule)
     # A colon or a bracket before the words leaves them in the clause of their verb.
-    text = rule.text.replace(": ", "  ").replace("(", " ")
-    for words, position in _spelt_out(rule.text):
+    text, pieces = order.replace(": ", "  ").replace("(", " "), _spelt_out(order)
+    unquoted = blanked(text)
+    for words, position in pieces:
         lead = clause_before(text, position)
-        if is_negated(text, position):
-            names_a_substitute = _SUBSTITUTE.search(lead[lead.rfind(",") :] + text[position:][:60])
-            if not names_a_substitute and (_SAYING.search(lead) or _ABOUT_WORDING.search(lead)):
-                # A ban on opening or closing with some words allows them elsewhere.
-                yield Phrase(words, rule, True, True, not conditional and _place(lead) == "anywhere")
-        elif _SAYING.search(lead) and not optional:
-            place = _place(lead)
-            always = not conditional and (place != "anywhere" or _is_universal(rule))
-            yield Phrase(words, rule, False, True, always, place)
-
-
-def _described_phrases(rule: Sentence, conditional: bool, optional: bool) -> Iterator[Phrase]:
-    text = rule.text
-    for verb in _SAYING.finditer(_blanked(text)):
-        lead = clause_before(text, verb.start())
-        if not _IMPERATIVE_LEAD.search(lead):
+        place = _place(lead)
+        if is_negated(text, position) or (unquoted[position] == "_" and _BANNED_AFTER.match(unquoted, position)):
+            # A ban on opening or closing with some words allows them elsewhere.
+            if place == "anywhere":
+                yield Phrase(words, rule, True, True, occasion)
             continue
-        banned = bool(NEGATION.search(lead.rpartition(",")[2]))
+        is_ordered = SAYING.search(lead) or place != "anywhere" or _BEGINNING_WITH.search(lead)
+        is_example = bool(_EXAMPLE.search(lead))
+        if is_example and not re.search(r"\d", words):
+            continue
+        has_choice = len(pieces) > 1 and re.search(r"\b(?:or|one of)\b|\|", unquoted)
+        others = tuple(other for other, _ in pieces if other != words) if has_choice else ()
+        when = _occasion_of_words(rule, position, place)
+        if is_ordered or (when and (figures_in(words) or _INSISTS.search(lead))):
+            yield Phrase(words, rule, False, True, when, place, others, is_example)
+
+
+def _described_phrases(rule: Sentence) -> Iterator[Phrase]:
+    order, occasion = order_and_occasion(rule)
+    text = blanked(order)
+    for verb in (*SAYING.finditer(text), *_PASSIVE.finditer(text)):
+        lead = clause_before(text, verb.start())
+        if verb.re is SAYING and not _IMPERATIVE_LEAD.search(lead):
+            continue
+        banned = bool(NEGATION.search(lead))
         start = verb.start() if verb[0].lower() in ("escalate", "thank", "warn") else verb.end()
-        rest = re.split(r";|\s[-–—]\s", text[start:])[0]
-        rest = (rest if banned else NEGATION.split(CONDITION.split(rest)[0])[0]).strip(" .,")
-        if rest and (banned or not optional):
+        rest = re.split(r";|\s[-–—]\s|\s{4}", order[start:])[0]
+        rest = (rest if banned else _EXAMPLE.split(NEGATION.split(rest)[0])[0]).strip(" .,")
+        if not rest:
+            continue
+        if banned:
+            yield Phrase(rest, rule, True, False, occasion)
+            continue
+        subject = _SUBJECT.match(text)
+        when = occasion.also(subject[1] if subject and subject.end(1) <= verb.start() else "")
+        if not when and (_spelt_out(order) or not (_INSISTS.search(order) or EVERY_REPLY.search(text))):
             # Where the rule spells the words out, the rest of it only introduces them.
-            binds = banned or (_is_universal(rule) and not _spelt_out(text))
-            yield Phrase(rest, rule, banned, False, binds and not conditional)
+            when = Occasion(f"{rule.heading} {rule.block}")
+        yield Phrase(rest, rule, False, False, _in_context(when, rule, order))
 
 
 def _named_bans(rule: Sentence) -> Iterator[Phrase]:
-    text = _blanked(rule.text)
+    order, occasion = order_and_occasion(rule)
+    text = blanked(order)
     for name, forms in _BANNED_BY_NAME.items():
         match = re.search(name, text, re.IGNORECASE)
-        if match and is_negated(text, match.start()) and not _A_MATTER_OF_DEGREE.search(text):
-            yield from (Phrase(form, rule, True, True, True) for form in forms)
+        if match and not _A_MATTER_OF_DEGREE.search(text):
+            is_ruled_out = is_negated(text, match.end()) or re.search(
+                r"(?:not|n['’]t|never) use (?:any|them)\W*$", text
+            )
+            yield from (Phrase(form, rule, True, True, occasion) for form in forms if is_ruled_out)
+    listed = _WORD_LIST.search(text)
+    if listed and NEGATION.search(text[: listed.start(1)]):
+        words = filter(None, map(str.strip, re.split(r",|\b(?:or|and)\b", listed[1])))
+        yield from (Phrase(one, rule, True, True, occasion) for one in words if names_a_topic(one))
 
 
 def phrases_in(rule: Sentence) -> list[Phrase]:
-    unquoted = _blanked(rule.text)
-    conditional = bool(CONDITION.search(unquoted))
-    # One of several alternatives, or an example, need not appear.
-    has_alternatives = len(_spelt_out(rule.text)) > 1 and re.search(r"\b(?:or|one of)\b", unquoted)
-    optional = bool(_EXAMPLE.search(unquoted) or has_alternatives)
-    return [
-        *_exact_phrases(rule, conditional, optional),
-        *_described_phrases(rule, conditional, optional),
-        *(() if conditional else _named_bans(rule)),
-    ]
+    return [*_exact_phrases(rule), *_described_phrases(rule), *_named_bans(rule)]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from passbar.audit import filler
 from passbar.audit.code_reading import Mentions, read_javascript, read_python
-from passbar.audit.documents import Fields, fields_of
+from passbar.audit.documents import Fields, Path, document, fields_of
 from passbar.audit.regex_samples import samples_of
 from passbar.checks.matching import several_texts
 from passbar.core.errors import PassbarError
@@ -52,6 +52,8 @@ class Probe:
         self._case = replace(case, checks=(replace(check, transform=None),))
         self._variables, self._runtime = variables, runtime
         self._scores: dict[str, Score] = {}
+        # The field of a JSON reply that each text is put in, if it is not the whole reply.
+        self.field: Path = ()
         # Set once a probe runs out of time. Each further one could take as long, so none is run.
         self.timeout: Score | None = None
 
@@ -65,7 +67,8 @@ class Probe:
             return self._scores[text]
         if self.timeout:
             return self.timeout
-        [result] = await score(Sample("", self._variables, reply=Reply(text)), self._case, self._runtime)
+        reply = document({self.field: text}) if self.field else text
+        [result] = await score(Sample("", self._variables, reply=Reply(reply)), self._case, self._runtime)
         if result.outcome is Outcome.ERROR and "timed out" in result.reason:
             self.timeout = result
         if len(text) < 2000:
@@ -108,6 +111,16 @@ class Probe:
         return fields_of(self.source, script.language) if script and not script.path else None
 
     @cached_property
+    def on_text(self) -> "Probe":
+        """For a script that reads one field of a JSON reply, the same check as a check of that field's text."""
+        fields = self.fields
+        if fields is None or len(fields.paths) > 1:
+            return self
+        view = Probe(self.check, self._case, self._variables, self._runtime)
+        view.mentions, view.field = fields.mentions, fields.paths[0]
+        return view
+
+    @cached_property
     def exact_texts(self) -> list[str]:
         """The words that the check looks for, as it spells them."""
         spelt = (sample for pattern in self.mentions.patterns for sample in samples_of(*pattern).exact)
@@ -139,6 +152,7 @@ class Probe:
             yield from (f"{text} {filler.UNRELATED}", f"{filler.UNRELATED} {text}", f"Lorem {text} ipsum.")
             yield from (text.lower(), text.upper(), f"{text} {text} {text}")
         yield from (filler.UNRELATED.upper(), filler.UNRELATED.lower(), f" {filler.UNRELATED}\n", "x", "0", "{}", "[]")
+        yield from (f"{sign}{size + step}" for size in self.sizes[:2] for step in (1, -1) for sign in ("", "$"))
         yield from (f"{filler.UNRELATED}\n\n{filler.UNRELATED}", "é 日本 🙂", filler.words(5000))
         yield from self._of_each_size(["", *texts[:MOST_COMBINED]], filler.UNITS[:6])
         for count in self._near_sizes():

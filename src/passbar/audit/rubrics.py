@@ -2,9 +2,10 @@
 
 import re
 
-from passbar.audit.conflicting_figures import conflict_finding, conflict_of
+from passbar.audit.conflicting_figures import conflict_finding
 from passbar.audit.figures import figures_in
 from passbar.audit.language import CONDITION, NEGATION, keywords, says, sentences, stances
+from passbar.audit.rival_figures import conflict_of
 from passbar.audit.rules import Rules
 from passbar.audit.subject import Subject
 from passbar.core.findings import Finding
@@ -61,8 +62,8 @@ def rubric_conflict(subject: Subject, rules: Rules) -> Finding | None:
         if CONDITION.search(asked) or re.search(r"\b(?:fail|wrong|incorrect|correct|e\.g|such as|score)", asked, re.I):
             continue
         for figure in figures_in(asked):
-            if figure.dimension and (conflict := conflict_of(figure, subject.setting, rules)):
-                return conflict_finding(conflict, subject, "")
+            if figure.dimension and (conflict := conflict_of(figure, "", subject, rules)):
+                return conflict_finding(conflict, subject, rules)
         if finding := _rewards_forbidden(subject, rules, sentence.text):
             return finding
     return None

@@ -6,14 +6,18 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from passbar.audit.figures import UNIT_KEYWORDS, Figure, figures_in
-from passbar.audit.language import CONDITION, Sentence, keywords, sentences, stem
+from passbar.audit.language import CONDITION, Sentence, keywords, sentences, shared, stem
 from passbar.audit.limits import Limit, limits_in
+from passbar.audit.occasions import FORM_WORDS, order_and_occasion
 from passbar.audit.phrases import Phrase, phrases_in
 
 _TEXT_UNITS = frozenset(map(stem, ("words", "characters", "chars", "sentences", "lines", "paragraphs", "bullets")))
 _PART = re.compile(r"\b(?:title|subject|headline|heading|body|description|intro|tagline)\b", re.IGNORECASE)
 _WRITTEN_KEY = re.compile(r'"(\w+)"\s*:')
 _LISTED_KEYS = re.compile(r"\b(?:keys|fields)\b:? ((?:\W?\w+\W?, )*\W?\w+\W?,? and \W?\w+|(?:\W?\w+\W?, )+\W?\w+)")
+_BEFORE_KEYS = re.compile(r"\b(?:keys|fields|properties)\b(?:[^.]*[:)])?$", re.IGNORECASE)
+_KEY_ENTRY = re.compile(r"""["'`*]*([a-z]\w*)["'`*]*(?::|  | [-–—(])""")
+_PIECE_END = re.compile(r"[;,]\s|\s(?:and|but|or|while)\s")
 _CHOICE = re.compile(
     r"\b(?:one of(?: (?:the following|these|the)(?: \w+)?)?"
     r"|(?:labels?|categor(?:y|ies)|options|word|classes)(?: are| from)?\s*:"
@@ -26,6 +30,15 @@ _CHOICE = re.compile(
 class Fact(NamedTuple):
     figure: Figure
     rule: Sentence
+    # The words that say what it is a figure of, as against the others in its sentence.
+    label: str
+
+
+def _label(figure: Figure, figures: list[Figure], sentence: str) -> str:
+    if sum(other.unit == figure.unit for other in figures) == 1:
+        return sentence
+    own = re.compile(rf"(?<![\w.]){re.escape(figure.text)}(?![.,]?\d)")
+    return next((piece for piece in _PIECE_END.split(sentence) if own.search(piece)), sentence)
 
 
 @dataclass(frozen=True)
@@ -38,37 +51,46 @@ class Rules:
 
     @cached_property
     def limits(self) -> list[Limit]:
-        """A limit on one field or part of a reply may be meant by a check of the whole, but does not bind it."""
-        has_parts = len({part.lower() for part in _PART.findall(self.text)}) > 1
+        """Only a limit on something less than the whole reply keeps its `subject`."""
+        found = [limit for sentence in self.sentences for limit in limits_in(sentence)]
+        task = keywords(" ".join(sentence.text for sentence in self.sentences[:1])) | FORM_WORDS
+        has_parts = len({part.lower() for part in _PART.findall(self.text)}) > 1 or len(found) > 1
 
-        def is_partial(rule: str) -> bool:
-            return bool((has_parts and _PART.search(rule)) or set(self.keys) & set(re.findall(r"\w+", rule)))
+        def part(limit: Limit) -> str:
+            words = re.findall(r"\w+", limit.rule.text)
+            named = [word for word in words if word in self.keys or (has_parts and _PART.fullmatch(word))]
+            return next(iter(named), "") or (limit.subject if has_parts and keywords(limit.subject) - task else "")
 
-        return [
-            limit._replace(conditional=limit.conditional or is_partial(limit.rule))
-            for sentence in self.sentences
-            for limit in limits_in(sentence.text)
-        ]
+        return [limit._replace(subject=part(limit)) for limit in found]
 
     @cached_property
     def keys(self) -> dict[str, Sentence]:
         """The keys of the JSON that the prompt asks for, each with the sentence that names it."""
         found: dict[str, Sentence] = {}
+        is_in_a_list = False
         for sentence in self.sentences if "json" in self.text.lower() else ():
             listed = _LISTED_KEYS.search(sentence.text)
             names = re.findall(r"\b(?!and\b)\w+", listed[1]) if listed else _WRITTEN_KEY.findall(sentence.text)
-            found |= dict.fromkeys(names, sentence)
+            entry = _KEY_ENTRY.match(self.text, sentence.start) if is_in_a_list else None
+            if not order_and_occasion(sentence)[1] or entry:
+                found = dict.fromkeys([entry[1]] if entry else names, sentence) | found
+            is_in_a_list = bool(entry or _BEFORE_KEYS.search(sentence.text) or (is_in_a_list and sentence.previous))
         return found
 
     @cached_property
     def facts(self) -> list[Fact]:
         """Figures about the world. Those that limit a reply's size are not among them."""
-        return [
-            Fact(figure, rule)
-            for rule in self.sentences
-            for figure in figures_in(rule.text)
-            if figure.unit not in _TEXT_UNITS
-        ]
+        found, columns = [], list[str]()
+        for rule in self.sentences:
+            cells = rule.text.strip("| ").split("|") if rule.text.startswith("|") else []
+            columns = cells if not cells or not columns else columns
+            figures = [figure for figure in figures_in(rule.text) if figure.unit not in _TEXT_UNITS]
+            if cells:
+                named = zip(cells, columns, strict=False)
+                found += [Fact(one, rule, f"{cells[0]} {title}") for cell, title in named for one in figures_in(cell)]
+            else:
+                found += [Fact(figure, rule, _label(figure, figures, rule.text)) for figure in figures]
+        return found
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -102,8 +124,11 @@ class Rules:
         }
         return UNIT_KEYWORDS | frequent
 
+    def distinctive(self, rule: str) -> frozenset[str]:
+        return keywords(rule) - self._everywhere
+
     def shared_subject(self, rule: str, topic: frozenset[str]) -> frozenset[str]:
-        return (keywords(rule) & topic) - self._everywhere
+        return shared(self.distinctive(rule), topic)
 
 
 @lru_cache(maxsize=512)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from passbar.audit.applicability import applies
 from passbar.audit.filler import sized
-from passbar.audit.language import NEGATION, says
-from passbar.audit.limits import Limit, limits_in
+from passbar.audit.language import NEGATION, keywords, says
+from passbar.audit.limits import Limit, limits_in_text
 from passbar.audit.probe import Probe
 from passbar.audit.rules import Rules
-from passbar.audit.subject import Subject
-from passbar.core.findings import Finding
+from passbar.audit.subject import Subject, gravest
+from passbar.core.findings import Finding, Severity
 from passbar.core.text import plural
 
 # Tests often allow some slack, since models count badly. Beyond this, the check no longer tests the rule.
@@ -19,6 +20,7 @@ LOOSEST_SLACK = 1.5
 STRICTEST_MARGIN = 0.8
 _OPPOSITES = {">": "<=", ">=": "<=", "<": ">=", "<=": ">="}
 _NAMES_A_LIMIT = re.compile(r"\b(?:limit|max\w*|min(?:imum)?|cap|at most|at least|length|word count)\b", re.IGNORECASE)
+_TAKES_A_PART = re.compile(r"\[-?\d+\]|\.(?:slice|substring|pop|shift|at|group)\(")
 _MEASURES = {"length", "len", "split", "count", "splitlines", "findall", "match", "sum"}
 
 
@@ -52,7 +54,7 @@ class _Ruler:
         return sum(verdict == (True, False) for verdict in verdicts) >= 2 and (True, True) not in verdicts
 
 
-def _allowed_sizes(limit: Limit, numbers: list[int]) -> list[int]:
+def allowed_sizes(limit: Limit, numbers: list[int]) -> list[int]:
     """Sizes that keep to the limit. Its very edge is left out, since `>= 150` passes there and is still inverted."""
     low, high = limit.least or 1, limit.most or (limit.least or 1) * 10
     if limit.least != limit.most and high - low > 1:
@@ -79,7 +81,7 @@ def _flipped(subject: Subject, limit: Limit, too_long: bool) -> dict[str, Any]:
 
 async def _inverted(subject: Subject, limit: Limit, source: str) -> Finding | None:
     ruler, numbers = _Ruler(subject.probe, limit.unit), subject.probe.sizes
-    allowed = _allowed_sizes(limit, numbers)
+    allowed = allowed_sizes(limit, numbers)
     if await ruler.any_pass(*allowed) is not None:
         return None
     near = [number + step for number in numbers for step in (1, 0, -1)]
@@ -93,24 +95,31 @@ async def _inverted(subject: Subject, limit: Limit, source: str) -> Finding | No
     if passing is None:
         return None
     too_long = passing in beyond
+    # A cap in one unit does not make a floor in another unreachable, since filler can be terse.
+    if (
+        not too_long
+        and limit.unit not in ("word", "character")
+        and not {limit.least, limit.least and limit.least - 1} & set(numbers)
+    ):
+        return None
     return Finding(
         kind="inverted-limit",
         severity="error",
         diagnosis=f"This check passes only replies that break the limit in the {source}.",
-        evidence=f"{says(limit.rule, source)} A reply of {plural(allowed[len(allowed) // 2], limit.unit)} "
+        evidence=f"{says(limit.rule.text, source)} A reply of {plural(allowed[len(allowed) // 2], limit.unit)} "
         f"fails the check, and one of {passing:,} passes.",
         fix=f"Make it pass at {'most ' + str(limit.most) if too_long else 'least ' + str(limit.least)} {limit.unit}s.",
         edit=_flipped(subject, limit, too_long),
     )
 
 
-async def _other_number(subject: Subject, limit: Limit, siblings: list[Subject]) -> Finding | None:
+async def _other_number(subject: Subject, limit: Limit) -> Finding | None:
     ruler, upper = _Ruler(subject.probe, limit.unit), limit.most is not None
     stated = (limit.most if upper else limit.least) or 0
     outward = 1 if upper else -1
     if any(
         abs(size - stated) <= 1
-        for other in siblings
+        for other in subject.siblings
         for size in other.probe.sizes
         if size > 1 and (stated > 9 or size == stated)
     ):
@@ -141,7 +150,7 @@ async def _other_number(subject: Subject, limit: Limit, siblings: list[Subject])
             severity="error" if sure else "warning",
             diagnosis=f"This check's limit of {plural(number, limit.unit)} is not the prompt's {stated:,}, "
             f"so it {effect}.",
-            evidence=f"{says(limit.rule)} A reply of {plural(between, limit.unit)} "
+            evidence=f"{says(limit.rule.text)} A reply of {plural(between, limit.unit)} "
             f"{'passes' if looseness > 1 else 'fails'} the check.",
             fix=f"Use {stated}, or change the prompt.",
             edit=subject.replacing(str(number), str(stated)),
@@ -155,14 +164,16 @@ def _measures_size(probe: Probe) -> bool:
     return bool(measures and mentions.numbers) and not {"JSON", "json"} & mentions.names
 
 
-async def size_limit(subject: Subject, rules: Rules, siblings: list[Subject]) -> Finding | None:
+async def size_limit(subject: Subject, rules: Rules) -> Finding | None:
     if not _measures_size(subject.probe):
         return None
     description = subject.setting.case.description
     if not rules.limits:
         # A deployed app's prompt is not in the suite, but a test's description may quote its limit.
         described = (
-            limits_in(description) if _NAMES_A_LIMIT.search(description) and not NEGATION.search(description) else []
+            limits_in_text(description)
+            if _NAMES_A_LIMIT.search(description) and not NEGATION.search(description)
+            else []
         )
         for limit in described:
             if {limit.least, limit.most} & set(subject.probe.sizes) and (
@@ -170,24 +181,48 @@ async def size_limit(subject: Subject, rules: Rules, siblings: list[Subject]) ->
             ):
                 return finding
         return None
-    for unit in dict.fromkeys(limit.unit for limit in rules.limits):
-        limits = [limit for limit in rules.limits if limit.unit == unit]
-        if finding := await _against_limits(subject, limits, siblings):
-            return finding
-    return None
+    binding = [(limit, severity) for limit in rules.limits if (severity := _binds(limit, subject, rules))]
+    return gravest([await _against(limit, severity, binding, subject) for limit, severity in binding])
 
 
-async def _against_limits(subject: Subject, limits: list[Limit], siblings: list[Subject]) -> Finding | None:
-    """The prompt's limits in one unit. A floor and a ceiling both hold, but of two ceilings either may be meant."""
-    inverted = [await _inverted(subject, limit, "prompt") for limit in limits]
-    conditional = any(limit.conditional for limit in limits)
-    all_hold = not conditional and len({limit.most is None for limit in limits}) == len(limits)
-    found = next(filter(None, inverted), None) if all_hold or all(inverted) else None
-    for limit in limits if all_hold else ():
-        found = found or await _other_number(subject, limit, siblings)
-    if found and conditional and not subject.inherited:
-        # This case may be the exception, unless it says that it tests the limit.
-        same_number = {size for limit in limits for size in (limit.least, limit.most)} & set(subject.probe.sizes)
-        if not (same_number and _NAMES_A_LIMIT.search(subject.setting.case.description)):
-            found.severity = "warning"
+def _binds(limit: Limit, subject: Subject, rules: Rules) -> Severity | None:
+    """How sure it is that this limit is the one which the check measures, in this case."""
+    probe, description = subject.probe, subject.setting.case.description
+    same_number = any(
+        size and abs(size - number) <= (size > 9) for size in (limit.least, limit.most) for number in probe.sizes
+    )
+    takes_a_part = bool(_TAKES_A_PART.search(probe.source))
+    if limit.subject:
+        names_the_part = keywords(limit.subject) & keywords(f"{description} {probe.source}")
+        return "error" if same_number and (takes_a_part or names_the_part) else None
+    if takes_a_part and not same_number:
+        return None
+    # The user may ask for another length than the usual one.
+    asked = limits_in_text(subject.setting.question[:500])
+    if not same_number and any(one.unit == limit.unit for one in asked):
+        return None
+    severity = applies(limit.occasion, limit.rule, subject, rules, followed=same_number)
+    if limit.occasion and same_number and (subject.inherited or _NAMES_A_LIMIT.search(description)):
+        return "error"
+    return severity or (None if limit.occasion.when else "warning")
+
+
+async def _against(
+    limit: Limit, severity: Severity, binding: list[tuple[Limit, Severity]], subject: Subject
+) -> Finding | None:
+    """A floor and a ceiling both hold, but of two ceilings either may be meant."""
+    rivals = [
+        other
+        for other, _ in binding
+        if other != limit
+        and other.unit == limit.unit
+        and (other.occasion or limit.occasion or (other.most is None) == (limit.most is None))
+    ]
+    found = await _inverted(subject, limit, "prompt")
+    if found and not limit.occasion and not all([await _inverted(subject, other, "prompt") for other in rivals]):
+        return None
+    if not (found or rivals or limit.subject):
+        found = await _other_number(subject, limit)
+    if found and severity == "warning":
+        found.severity = severity
     return found

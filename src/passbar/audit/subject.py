@@ -1,7 +1,7 @@
 """A check, with everything around it that the detectors look at."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,9 @@ _SOURCE_NAME = re.compile(
     re.IGNORECASE,
 )
 _SETTING_CHARACTERS = 24
+# A variable inside dictated words, as in: Open with "Dear {{name}}".
+_DICTATED = re.compile(r'(?<!": )(?<!":)(?<![\w."])"[\w#][^"\n{}]{1,40}\{\{\s*(\w+)\s*\}\}[^"\n]{0,40}"')
+_NEGATES = re.compile(r"!\s*[\w/(]|!=|\bnot\b")
 
 
 def plain_text(prompt: str) -> str:
@@ -69,11 +72,14 @@ class Setting:
         }
         texts = []
         for template in dict.fromkeys(target.prompt.template for target in self.plan.targets):
+            dictated = {name: self.variables.get(name, "") for name in _DICTATED.findall(template)}
             try:
                 unused = [
                     as_text(value) for name, value in self._trusted.items() if name not in variables_of_prompt(template)
                 ]
-                texts.append("\n\n".join([plain_text(render_prompt(template, settings | self._trusted)), *unused]))
+                texts.append(
+                    "\n\n".join([plain_text(render_prompt(template, settings | dictated | self._trusted)), *unused])
+                )
             except PassbarError:
                 texts.append(plain_text(template))
         return [rules_of(text) for text in texts]
@@ -122,6 +128,8 @@ class Subject:
     path: str
     check: Check
     probe: Probe
+    # Every check of its case, this one too.
+    siblings: list["Subject"] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def position(self) -> int:
@@ -138,17 +146,29 @@ class Subject:
         return case.threshold is None and ("." not in self.path or case.checks[self.position].threshold is None)
 
     @property
+    def in_negated_set(self) -> bool:
+        return "." in self.path and self.setting.case.checks[self.position].negate
+
+    @property
     def sees_the_reply(self) -> bool:
         """Whether it is given the reply that the prompt describes, and not a part or a rewriting of it."""
-        outer = self.setting.case.checks[self.position]
-        return (
-            self.check.transform is None and not self.setting.transformed and (outer is self.check or not outer.negate)
-        )
+        return self.check.transform is None and not self.setting.transformed and not self.in_negated_set
+
+    @cached_property
+    def wanted_by_siblings(self) -> list[str]:
+        """The words that the test's other checks look for."""
+        others = (one for one in self.siblings if one.path != self.path and not one.inherited and not one.check.negate)
+        return [text for one in others if not _NEGATES.search(one.probe.source) for text in one.probe.exact_texts]
 
     def stored_scores(self) -> Iterator[tuple[Cell, Score]]:
         for cell in self.setting.cells:
-            if "." not in self.path and self.position < len(cell.scores):
-                yield cell, cell.scores[self.position]
+            scores = cell.scores
+            for index in map(int, self.path.split(".")):
+                if index >= len(scores):
+                    break
+                score, scores = scores[index], scores[index].parts
+            else:
+                yield cell, score
 
     @property
     def has_passed(self) -> bool:
@@ -185,6 +205,11 @@ class Subject:
         return {"value": changed} if changed != written else {}
 
 
+def gravest(findings: Iterable[Finding | None]) -> Finding | None:
+    """The first error, else the first warning. A second diagnosis of one wrong check would only be noise."""
+    return min(filter(None, findings), key=lambda finding: finding.severity != "error", default=None)
+
+
 def place_case(finding: Finding, case: Case) -> Finding:
     finding.test, finding.description, finding.case_keys = case.origin.index, case.title, [case.key]
     finding.file, finding.line = case.origin.where.file, case.origin.where.line
@@ -199,9 +224,9 @@ class Subjects:
         self._probes: dict[tuple[str, str, str], Probe] = {}
 
     def of(self, setting: Setting) -> list[Subject]:
-        found = []
+        found: list[Subject] = []
         for path, check in setting.case.walk_checks():
-            if check.children or not check.weight:
+            if not check.weight:
                 continue
             try:
                 probe = Probe(check, setting.case, setting.variables, self._runtime)
@@ -209,7 +234,7 @@ class Subjects:
                 continue
             if not re.search(r"\bcontext\s*[.\[?]|\bvars\b", probe.source):
                 probe = self._probes.setdefault((check.identity, as_text(probe.value), probe.source), probe)
-            found.append(Subject(setting, path, check, probe))
+            found.append(Subject(setting, path, check, probe, found))
         return found
 
 

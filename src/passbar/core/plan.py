@@ -135,7 +135,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
     index: int = 0
     # How many of the leading checks come from defaultTest.
     inherited: int = 0
-    # One for each check, or none when the case is a single line.
+    # One for each check in the order of `walk_checks`, or none when the case is a single line.
     check_places: tuple[Location, ...] = ()
 
 
@@ -213,8 +213,8 @@ class Case(Struct, omit_defaults=True):
         return _walk(self.checks, "")
 
     def place_of(self, path: str) -> Location:
-        places = self.origin.check_places
-        return places[int(path.partition(".")[0])] if places else self.origin.where
+        placed = zip(self.walk_checks(), self.origin.check_places, strict=False)
+        return next((place for (walked, _), place in placed if walked == path), self.origin.where)
 
 
 def _walk(checks: Sequence[Check], prefix: str) -> Iterator[tuple[str, Check]]:

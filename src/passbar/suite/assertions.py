@@ -1,5 +1,6 @@
 """A test's `assert` list, as checks."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -18,6 +19,15 @@ from passbar.suite.format import AssertionEntry, OptionsEntry
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader, listed
 
+# A check, with its own place and then those of the checks inside it.
+Placed = tuple[Check, tuple[Location, ...]]
+
+
+def _places(raw: Any, where: Location) -> Iterator[Location]:
+    yield where
+    for item, place in listed(raw.get("assert"), location(raw, "assert", where)) if isinstance(raw, dict) else ():
+        yield from _places(item, place)
+
 
 class AssertionLoader:
     def __init__(self, reader: Reader, providers: ProviderLoader) -> None:
@@ -28,15 +38,15 @@ class AssertionLoader:
         # The variables that each check's templates read, by the check's identity.
         self.variables: dict[str, set[str]] = {}
 
-    def all(self, raw: Any, where: Location, options: OptionsEntry) -> list[tuple[Check, Location]]:
-        found = []
+    def all(self, raw: Any, where: Location, options: OptionsEntry) -> list[Placed]:
+        found: list[Placed] = []
         for item, place in listed(raw, where):
             key = msgspec.json.encode([item, options.provider, options.rubric_prompt, options.factuality])
             if key not in self._loaded:
                 with self._reader.at(place):
                     self._loaded[key] = self._read(item, place, options)
-            if key in self._loaded:
-                found.append((self._loaded[key], place))
+            if check := self._loaded.get(key):
+                found.append((check, tuple(_places(item, place)) if check.children else (place,)))
         return found
 
     def _read(self, raw: Any, where: Location, options: OptionsEntry) -> Check:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,7 +15,7 @@ from passbar.engine.score import SCORING
 from passbar.engine.variables import TRANSFORM_VARS
 from passbar.scripting.host import TRANSFORM, Hook, load_script
 from passbar.scripting.templates import show, variables_of
-from passbar.suite.assertions import AssertionLoader
+from passbar.suite.assertions import AssertionLoader, Placed
 from passbar.suite.format import OptionsEntry, TestEntry
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import ASSERT_SPELLINGS, Reader, listed
@@ -72,7 +73,7 @@ class CaseLoader:
         self._default_assertions = default.assertions
         self._default_options = OptionsEntry(**default.options)
         # Loaded at first use, since a suite in which every test sets its own judge needs no default one.
-        self._default_checks: list[tuple[Check, Location]] | None = None
+        self._default_checks: list[Placed] | None = None
         self._default_setup: Setup | None = None
 
     def _load_script(self, source: str | None, hook: Hook) -> Script | None:
@@ -123,7 +124,8 @@ class CaseLoader:
         inherited = len(placed)
         for raw, place in own.assertions:
             placed = placed + self._assertions.all(raw, place, options)
-        checks, places = tuple(zip(*placed, strict=True)) or ((), ())
+        checks, places_of_each = tuple(zip(*placed, strict=True)) or ((), ())
+        places = tuple(chain.from_iterable(places_of_each))
         scoring = entry.assert_scoring_function or default.entry.assert_scoring_function
         transform, setup = options.transform, self._setup(own, options, where)
         origin = Origin(where, index, inherited, () if places.count(where) == len(places) else places)
@@ -156,7 +158,7 @@ class CaseLoader:
             )
         return placed[0][0]
 
-    def _inherited(self, options: OptionsEntry) -> list[tuple[Check, Location]]:
+    def _inherited(self, options: OptionsEntry) -> list[Placed]:
         if options is self._default_options and self._default_checks is not None:
             return self._default_checks
         placed = [one for raw, place in self._default_assertions for one in self._assertions.all(raw, place, options)]
