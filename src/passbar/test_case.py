@@ -77,6 +77,8 @@ class ToolCall(Record):
 
     def __post_init__(self, parameters: dict[str, Any] | None, _: object) -> None:
         self.input_parameters = parameters if self.input_parameters is None else self.input_parameters
+        if self.name is None:
+            raise TypeError("a tool call needs a name.")
         self._expect(str, "name")
         self._expect(dict, "input_parameters")
 

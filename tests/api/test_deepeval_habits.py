@@ -57,3 +57,8 @@ def test_the_claims_and_verdicts_are_left_on_the_metric(server):
     metric = FaithfulnessMetric(model=JUDGE)
     metric.measure(CASE)
     assert (metric.claims, metric.verdicts[0].verdict) == (["It is free."], "no")
+
+
+def test_a_tool_call_with_a_null_name_is_refused():
+    with pytest.raises(TypeError, match="needs a name"):
+        LLMTestCase.model_validate_json('{"input": "q", "tools_called": [{"name": null}]}')
