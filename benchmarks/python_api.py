@@ -69,7 +69,6 @@ def timed(tool, python, workload):
             "OPENAI_BASE_URL": f"{url}/v1",
             "OPENAI_API_KEY": "sk-benchmark-1",
             "PASSBAR_HOME": str(Path(folder, "home")),
-            "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
         }
         env.pop("PYTHONDONTWRITEBYTECODE", None)
         if tool != "passbar":
