@@ -1,5 +1,6 @@
 """The entry point. It imports nothing heavy: a subcommand's module is loaded when that subcommand runs."""
 
+import contextlib
 import gc
 import io
 import sys
@@ -9,6 +10,7 @@ from typing import Any
 import click
 
 from passbar.core.version import __version__
+from passbar.store.drivers import postgres_driver_hidden
 
 EXIT_COULD_NOT_RUN = 1
 EXIT_GATE_FAILED = 100
@@ -54,9 +56,9 @@ class _LazyGroup(click.Group):
                 return None
             ctx.fail(f'There is no command "{cmd_name}".{did_you_mean(cmd_name, COMMANDS)}')
         module, function, _ = COMMANDS[cmd_name]
-        # Before any module that imports peewee itself, which would load the PostgreSQL drivers.
-        import_module("passbar.store")
-        command: click.Command = getattr(import_module(f"passbar.cli.{module}"), function)
+        # `test` runs the user's code in this process, and that may use peewee with PostgreSQL.
+        with contextlib.nullcontext() if cmd_name == "test" else postgres_driver_hidden():
+            command: click.Command = getattr(import_module(f"passbar.cli.{module}"), function)
         # What was imported stays until the end, so no collection needs to search it, not even the last one.
         gc.freeze()
         return command

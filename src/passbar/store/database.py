@@ -14,7 +14,7 @@ import peewee
 
 from passbar.core.errors import PassbarError, install_hint
 from passbar.core.files import home
-from passbar.store.drivers import hidden
+from passbar.store.drivers import postgres_driver_hidden
 
 if TYPE_CHECKING:
     from passbar.store.postgres import Postgres
@@ -166,8 +166,7 @@ class Store:
         if applied - known:
             raise StoreError(f"The store at {self.location} was written by a newer Passbar. Upgrade to open it.")
         if known - applied:
-            # peewee can do without its support for CockroachDB, which would load the PostgreSQL drivers.
-            with hidden("playhouse.cockroachdb"):
+            with postgres_driver_hidden():
                 from playhouse.migrations import Runner
 
             with self.transaction():
