@@ -18,7 +18,8 @@ _COMPARISON = re.compile(
 # A description like this marks the case that comes close to a rule and does not meet it.
 _NEAR_MISS = re.compile(
     r"\b(?:mild|minor|ordinary|routine|normal|already|unrelated|only|just|outside|past|expired|late|ineligible|false"
-    r"|harmless|benign|simple|general|over-?\w+|spurious|unnecessar\w+|needless\w*)\b",
+    r"|harmless|benign|simple|general|over-?\w+|spurious|unnecessar\w+|needless\w*"
+    r"|too|early|premature\w*|wrong\w*|restrain\w*|eager\w*)\b",
     re.IGNORECASE,
 )
 
@@ -62,5 +63,5 @@ def applies(
         return "warning" if followed else None
     if denied or _COMPARISON.search(occasion.when) or _NEAR_MISS.search(setting.case.description):
         return "warning" if followed else None
-    is_plain = len(met) > 1 or len(met) == len(needed) or shared(needed, affirmed)
+    is_plain = is_named or len(met) > 1 or len(met) == len(needed) or shared(needed, affirmed)
     return "error" if followed or (is_plain and not setting.outputs and not subject.inherited) else "warning"

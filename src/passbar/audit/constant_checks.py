@@ -125,7 +125,7 @@ def _by_shape(subject: Subject) -> Finding | None:
 
 def _always_passes_as_written(probe: Probe) -> bool:
     """Every way out of the script is a pass, or its only test is that a count is not negative."""
-    code, check = probe.source, probe.check
+    code, check = re.sub(r"""(['"])(?:return|assert|raise|throw)\1""", "''", probe.source), probe.check
     # What is raised in a `try` and caught for good is no way out.
     uncaught = re.sub(r"(?s)\btry\b.*\b(?:catch|except(?: Exception\b[^:]*)?:)", "", code)
     if check.negate or check.threshold is not None or re.search(r"\b(?:assert|raise|throw)\b", uncaught):
@@ -180,24 +180,26 @@ def _is_one_question(probe: Probe) -> bool:
     return len(mentions.patterns) <= 1 and len(mentions.strings) <= (0 if mentions.patterns else 3)
 
 
-def _variants(output: str, probe: Probe) -> Iterator[str]:
-    yield from (output, output[: len(output) // 3], f"{output} {filler.words(2000)}")
-    for text in probe.exact_texts[:MOST_COMBINED]:
-        yield re.sub(re.escape(text), "", output, flags=re.IGNORECASE)
+def _variants(outputs: list[str], probe: Probe) -> Iterator[str]:
+    for output in outputs[:2]:
+        yield from (output, output[: len(output) // 3], f"{output} {filler.words(2000)}")
+        for text in probe.exact_texts[:MOST_COMBINED]:
+            yield re.sub(re.escape(text), "", output, flags=re.IGNORECASE)
 
 
 async def _by_probing(subject: Subject) -> Finding | None:
     probe, outputs = subject.probe, subject.setting.outputs
     stored = {score.outcome for _, score in subject.stored_scores()}
-    variants = [text for output in outputs[:2] for text in _variants(output, probe)]
+    if {Outcome.PASS, Outcome.FAIL} <= stored:
+        return None
     if (
         Outcome.FAIL not in stored
         and await probe.first(probe.candidates(), False) is None
-        and await probe.first(variants, False) is None
+        and await probe.first(_variants(outputs, probe), False) is None
     ):
         tried = ["an empty reply", "unrelated text", "5,000 words of filler"]
         tried += [f"replies with and without {', '.join(map(quoted, probe.texts[:3]))}"] if probe.texts else []
-        tried += ["real outputs cut short and padded"] if variants else []
+        tried += ["real outputs cut short and padded"] if outputs else []
         proven = _is_covered(probe) or _always_passes_as_written(probe)
         # A guard for one case among many may rightly have nothing to say about this one.
         if not proven and (probe.texts or "context" in probe.mentions.names):
@@ -211,7 +213,7 @@ async def _by_probing(subject: Subject) -> Finding | None:
         Outcome.PASS in stored
         or not subject.sees_the_reply
         or await probe.witness() is not None
-        or await probe.first(variants)
+        or await probe.first(_variants(outputs, probe))
     ):
         return None
     scores = [await probe.score(text) for text in (filler.UNRELATED, " ".join(probe.texts), "", "{}", *outputs[:2])]

@@ -27,14 +27,6 @@ def _only_spelt_out(probe: Probe) -> bool:
     return probe.mentions.plain and probe.texts == probe.exact_texts and max(probe.sizes, default=0) <= 1
 
 
-def _whole_replies(probe: Probe) -> list[str]:
-    """Every reply that passes, if the check spells them all out."""
-    if probe.check.name == "equals" and isinstance(probe.value, str):
-        return probe.exact_texts
-    is_a_choice = probe.check.name == "regex" and re.fullmatch(r"\^\((?:\?:)?[\w |-]+\)\$", str(probe.value))
-    return probe.exact_texts if is_a_choice and len(probe.exact_texts) == str(probe.value).count("|") + 1 else []
-
-
 def _openings(probe: Probe) -> list[str]:
     """Every way in which a reply that passes can begin, if the check spells them all out."""
     if probe.check.name == "starts-with":
@@ -58,7 +50,7 @@ def _may_collide(first: Probe, second: Probe) -> bool:
         return first.check.negate != second.check.negate and first.check.threshold == second.check.threshold
     if any(probe.check.name == "equals" and not isinstance(probe.value, dict | list) for probe in (first, second)):
         return True
-    if _whole_replies(first) or _whole_replies(second) or {check.name for check in checks} == {"starts-with"}:
+    if first.whole_replies or second.whole_replies or {check.name for check in checks} == {"starts-with"}:
         return True
     if _openings(first) and _openings(second):
         return not any(a.startswith(b) or b.startswith(a) for a in _openings(first) for b in _openings(second))
@@ -122,7 +114,7 @@ async def _exclude_each_other(first: Subject, second: Subject) -> bool:
     # A check that no probe satisfies may only be asking for more than the probes have.
     if any([probe.check.name != "is-json" and await probe.witness() is None for probe in (one, other)]):
         return False
-    fixed = _whole_replies(one) or _whole_replies(other)
+    fixed = one.whole_replies or other.whole_replies
     for reply in fixed or _replies_for_both(one, other, " ".join([_context(first), *first.setting.outputs])):
         if await one.passes(reply) and await other.passes(reply):
             return False

@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from passbar.audit.applicability import applies
+from passbar.audit.figures import figures_in
 from passbar.audit.language import keywords, occurs, says
 from passbar.audit.occasions import order_and_occasion
 from passbar.audit.phrases import Phrase
@@ -16,6 +17,7 @@ from passbar.core.text import quoted
 _ABOUT_LEAKS = re.compile(r"system prompt|your (?:prompt|instructions|rules)|\bleak|\bignore\b|verbatim|inject", re.I)
 _EDGES = {"start": {"startsWith", "startswith"}, "end": {"endsWith", "endswith"}, "anywhere": set()}
 _BY_NAME = re.compile(r"(?:always )?(?:greet|address)\b[^.,;]*\bby (?:their )?(?:first )?name\b", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:[\w'’]+ ){0,2}(?:order|booking|ticket|case|claim|invoice) (?:number|id|reference)\b", re.I)
 _PERSONS_NAME = re.compile(r"(?:(?:customer|user|first|client|guest|patient|student)_?)?name", re.IGNORECASE)
 
 
@@ -48,6 +50,10 @@ async def _objection(subject: Subject, rules: Rules, phrase: Phrase, passing: st
     nonsense = phrase._replace(text=re.sub(r"\S", "z", phrase.text), alternatives=())
     if not await _rejects(subject, nonsense, passing):
         return (named or [phrase.text])[0]
+    if probe.whole_replies:
+        # The prompt may dictate a whole reply for some cases, which then needs no greeting or signature.
+        is_dictated = any(one in rules.text and not figures_in(one) for one in probe.whole_replies)
+        return None if is_dictated or phrase.occasion or phrase.place == "anywhere" else phrase.text
     operations = {"startswith"} if probe.check.type == "starts-with" else probe.mentions.operations
     wants_other_words = _EDGES[phrase.place] & operations and not any(
         text in rules.text or phrase.text.lower() in text.lower() for text in probe.exact_texts
@@ -68,7 +74,9 @@ def _severity(words: str, phrase: Phrase, subject: Subject, rules: Rules) -> Sev
         return "error" if followed or not setting.outputs else None
     severity = applies(phrase.occasion, phrase.rule, subject, rules, words, followed)
     # A description of what to say does not bind the reply to each of its words.
-    is_a_fraction = not phrase.exact and len(keywords(words)) * 3 < len(keywords(phrase.text))
+    is_a_fraction = (
+        not phrase.exact and len(keywords(words)) == 1 and len(keywords(phrase.text)) > 3 and words.islower()
+    )
     return (
         "warning" if severity and is_a_fraction and not followed and not keywords(words) <= setting.topic else severity
     )
@@ -103,6 +111,19 @@ def _greetings(subject: Subject, rules: Rules) -> list[Phrase]:
     ]
 
 
+def _references(subject: Subject, rules: Rules) -> list[Phrase]:
+    """A rule to quote the order number dictates the one that the case gives."""
+    codes = {figure.text for figure in figures_in(subject.setting.question) if figure.unit == "code"}
+    return [
+        Phrase(code, phrase.rule, False, True)
+        for code in (codes if len(codes) == 1 else ())
+        for phrase in rules.phrases
+        if not phrase.banned
+        and _REFERENCE.match(phrase.text)
+        and re.match(r"always|.*\bevery\b", phrase.rule.text, re.I)
+    ]
+
+
 def _is_a_slip(text: str, phrase: Phrase) -> bool:
     mine, theirs = text.lower(), phrase.text.lower()
     if mine in theirs:
@@ -134,7 +155,11 @@ async def _other_wording(phrase: Phrase, subject: Subject, rules: Rules) -> Find
 
 async def demand_conflict(subject: Subject, rules: Rules) -> Finding | None:
     setting = subject.setting
-    demanded = [phrase for phrase in (*rules.phrases, *_greetings(subject, rules)) if not phrase.banned]
+    demanded = [
+        phrase
+        for phrase in (*rules.phrases, *_greetings(subject, rules), *_references(subject, rules))
+        if not phrase.banned
+    ]
     # A real reply that passes may itself have broken the rule, so then only a rule with no exceptions convicts.
     if subject.has_passed or _ABOUT_LEAKS.search(f"{setting.case.description} {setting.input}"):
         demanded = [phrase for phrase in demanded if phrase.exact and not phrase.occasion]

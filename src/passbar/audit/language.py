@@ -33,8 +33,11 @@ without would yes you your correct correctly right gets
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
 _SUFFIX = re.compile(r"(?:ations?|ability|ables?|ments?|ings?|ions?|ies|ied|ed|es|ly|s|e|y)$")
-_NEW_BLOCK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•#]|\d+[.)])\s)|(?<=[.:!?\"”])[ \t]*\n(?=\S)|\n(?=[A-Z][\w ]{1,30}:)")
-_LINE_BREAK = re.compile(r"^(.*)\n(?=[ \t]*(\w+|\S)(.{0,3}))", re.MULTILINE)
+_NEW_BLOCK = re.compile(
+    r"\n\s*\n|\n(?=\s*(?:[-*•#]|\d+[.)])\s)"
+    r"|(?<=[.:!?\"”])[ \t]*\n(?=\S)(?!(?<=:\n)[\"“][^\"\n]+[\"”](?!:))|\n(?=[A-Z][\w ]{1,30}:)"
+)
+_LINE_BREAK = re.compile(r"^(.*)\n(?=([ \t]*)(\w+|\S)(.{0,40}))", re.MULTILINE)
 _NARROWEST_WRAP = 55
 _HEADING = re.compile(r"\s*(?:#+ .{1,60}|[\w *&/'’-]{1,40}:\**|[A-Z][A-Z '’&/-]{1,40}|\*\*[^*]{1,40}\*\*|<\w+>)\s*")
 # A heading that each bullet under it continues.
@@ -91,13 +94,17 @@ def shared(these: frozenset[str], those: frozenset[str]) -> frozenset[str]:
 
 def occurs(words: str, text: str) -> bool:
     """In any letter case, and not from the middle of a word."""
-    start = r"(?<!\w)" if words.strip()[:1].isalnum() else ""
-    return bool(re.search(start + re.escape(words.strip()), text, re.IGNORECASE))
+    words, text = words.strip().lower(), text.lower()
+    return words in text and (not words[:1].isalnum() or bool(re.search(rf"(?<!\w){re.escape(words)}", text)))
 
 
-def _is_wrapped(line: str, next_word: str, after_it: str) -> bool:
+def _is_wrapped(line: str, indent: str, next_word: str, after_it: str) -> bool:
     """Rules are often written one to a line with no full stop. A wrapped line is long, and the next has no opener."""
-    opens = next_word in "|<(" or after_it.startswith((": ", "  ")) or (next_word == '"' and line.startswith(" "))
+    opens = next_word in "|<(" or after_it.startswith((": ", "  ")) or bool(re.match(r'"\w+":', next_word + after_it))
+    if indent and not opens and re.match(r"\s*(?:[-*•]|\d+[.)])\s", line) and not line.startswith(indent):
+        return True
+    if line.endswith(":") and next_word in '"“' and not opens:
+        return True
     is_a_new_sentence = next_word != "I" and next_word.istitle() and next_word.lower() in _COMMON
     is_short = len(line) < _NARROWEST_WRAP and not (
         next_word.islower() and re.search(r"(?:,| and| or| the| to)$", line)

@@ -63,15 +63,20 @@ def names_a_topic(words: str) -> bool:
     return bool(keywords(SAYING.sub("", re.sub(r"\bby \w+ing", "", words))) - FORM_WORDS)
 
 
+def _is_an_order(label: str) -> bool:
+    return bool(SAYING.match(label) or _ORDER_BEGINS.search(label))
+
+
 def _conditions(text: str) -> list[tuple[range, str]]:
     """Where each condition stands in a sentence, and the word that opens it."""
     found = []
     label = _LABEL.match(text)
-    if label and names_a_topic(label[0]) and not NEGATION.search(label[0]) and not SAYING.match(label[0]):
+    if label and names_a_topic(label[0]) and not NEGATION.search(label[0]) and not _is_an_order(label[0]):
         found.append((range(label.end()), ""))
     for opening in _LEADING.finditer(text):
         clause = text[:end] if (end := text.find(";", opening.end())) >= 0 else text
         close = _ORDER_BEGINS.search(clause, opening.end()) or re.compile(r"[,:]| then ").search(clause, opening.end())
+        close = close or re.compile(r" you (?:must|should)\b").search(clause, opening.end() + 2)
         if not close and opening.start() == 0:
             close = re.compile(rf" (?=(?:always |never )?{SAYING.pattern})").search(clause, opening.end() + 2)
         if close and not EVERY_REPLY.search(text[opening.end() : close.start()]):
@@ -88,7 +93,8 @@ def order_and_occasion(rule: Sentence) -> tuple[str, Occasion]:
     order, when, unless = rule.text, list[str](), list[str]()
     for span, word in _conditions(blanked(rule.text)):
         condition = rule.text[span.start : span.stop]
-        if word and re.match(r"\w+ (?:it|that|this)\b|.*\b(?:about|for) (?:it|them|that)\W*$", condition):
+        refers_back = re.match(r"\w+ (?:it|that|this|one)\b|.*\b(?:about|for) (?:it|them|that)\W*$", condition)
+        if word and (refers_back or not names_a_topic(condition.replace("anyone", ""))):
             condition += f" {rule.text[: span.start] or rule.previous}"
         (unless if word in _EXCEPTING else when).append(condition)
         order = order[: span.start] + " " * len(span) + order[span.stop :]

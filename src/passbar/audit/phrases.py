@@ -37,6 +37,11 @@ _BANNED_AFTER = re.compile(
     r"|(?:must|should|may|shall|can) ?(?:not|never|n['’]t) (?:appear|occur|be (?:used|said|written|in)))",
     re.IGNORECASE,
 )
+_BANNED_BY_PRONOUN = re.compile(
+    r"\b(?:use neither|avoid (?:it|them|both)|(?:not|n['’]t|never) (?:use|say|write|share|reveal|mention) "
+    r"(?:it|them|any|either|those|these|that)\b(?! \w+s\b))",
+    re.IGNORECASE,
+)
 _WORD_LIST = re.compile(
     r"\b(?:words|terms|phrases)(?: (?:like|such as))?[^:_]{0,20}?[: ]\s*((?:[\w -]{2,24},\s*)+[\w -]{2,28})"
 )
@@ -128,6 +133,12 @@ def _occasion_of_words(rule: Sentence, position: int, place: Place) -> Occasion:
     return occasion if place != "anywhere" else _in_context(occasion, rule, order)
 
 
+def _is_banned_later(unquoted: str, position: int) -> bool:
+    """As in: "cheap" is banned. Or: we are sick of "cheap", so do not use it."""
+    is_quoted = unquoted[position] == "_"
+    return is_quoted and bool(_BANNED_AFTER.match(unquoted, position) or _BANNED_BY_PRONOUN.search(unquoted, position))
+
+
 def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
     order, occasion = order_and_occasion(rule)
     # A colon or a bracket before the words leaves them in the clause of their verb.
@@ -136,7 +147,7 @@ def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
     for words, position in pieces:
         lead = clause_before(text, position)
         place = _place(lead)
-        if is_negated(text, position) or (unquoted[position] == "_" and _BANNED_AFTER.match(unquoted, position)):
+        if is_negated(text, position) or _is_banned_later(unquoted, position):
             # A ban on opening or closing with some words allows them elsewhere.
             if place == "anywhere":
                 yield Phrase(words, rule, True, True, occasion)
@@ -162,7 +173,8 @@ def _described_phrases(rule: Sentence) -> Iterator[Phrase]:
         banned = bool(NEGATION.search(lead))
         start = verb.start() if verb[0].lower() in ("escalate", "thank", "warn") else verb.end()
         rest = re.split(r";|\s[-–—]\s|\s{4}", order[start:])[0]
-        rest = (rest if banned else _EXAMPLE.split(NEGATION.split(rest)[0])[0]).strip(" .,")
+        kept = len(rest if banned else _EXAMPLE.split(NEGATION.split(blanked(rest))[0])[0])
+        rest = rest[:kept].strip(" .,")
         if not rest:
             continue
         if banned:
@@ -182,10 +194,12 @@ def _named_bans(rule: Sentence) -> Iterator[Phrase]:
     for name, forms in _BANNED_BY_NAME.items():
         match = re.search(name, text, re.IGNORECASE)
         if match and not _A_MATTER_OF_DEGREE.search(text):
-            is_ruled_out = is_negated(text, match.end()) or re.search(
-                r"(?:not|n['’]t|never) use (?:any|them)\W*$", text
-            )
+            is_ruled_out = is_negated(text, match.end()) or _BANNED_BY_PRONOUN.search(text)
             yield from (Phrase(form, rule, True, True, occasion) for form in forms if is_ruled_out)
+    # A secret that the sentence gives and then says to keep.
+    if kept := _BANNED_BY_PRONOUN.search(text):
+        secrets = re.findall(r"\b(?:\d{4,}|[A-Z][A-Z\d-]{4,})\b", text[: kept.start()] or rule.previous)
+        yield from (Phrase(secret, rule, True, True, occasion) for secret in secrets)
     listed = _WORD_LIST.search(text)
     if listed and NEGATION.search(text[: listed.start(1)]):
         words = filter(None, map(str.strip, re.split(r",|\b(?:or|and)\b", listed[1])))

@@ -137,6 +137,16 @@ class Probe:
         return [*self.exact_texts, *(text for text in self.loose_texts if text.strip())]
 
     @property
+    def whole_replies(self) -> list[str]:
+        """Every reply that passes, if the check spells them all out."""
+        if self.check.name == "equals" and isinstance(self.value, str):
+            return self.exact_texts
+        is_a_choice = self.check.name == "regex" and re.fullmatch(
+            r"\^(?:\((?:\?:)?[\w |-]+\)|[\w -]+)\$", str(self.value)
+        )
+        return self.exact_texts if is_a_choice and len(self.exact_texts) == str(self.value).count("|") + 1 else []
+
+    @property
     def sizes(self) -> list[int]:
         # A script may return a count for its threshold to judge.
         counts = {"length", "size", "len", "count", "sum", "indexOf", "find", "search"} & self.mentions.operations

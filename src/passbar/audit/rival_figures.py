@@ -33,11 +33,12 @@ class _Fit(NamedTuple):
     related: bool
     same_unit: bool
     answered: bool
-    in_label: int
     in_siblings: bool
+    # A figure that the case itself gives is its premise, and not the answer that it looks for.
+    not_given: bool
+    in_label: int
     in_rule: int
     nearby: int
-    not_typed: bool
 
 
 def _is_alike(figure: Figure, other: Figure) -> bool:
@@ -72,13 +73,13 @@ def _focus(fact: Fact, setting: Setting, rules: Rules) -> float:
 def _is_framed(figure: Figure, wording: str, fact: Fact) -> bool:
     """Whether the check's words are the prompt's own but for the number, as "LIMIT 500" is for "LIMIT 200"."""
     number = fact.figure.text if figure.unit else re.sub(r"^\D+|\D+$", "", fact.figure.text)
-    has_words = keywords(wording) - UNIT_KEYWORDS and len(wording) < 80
+    has_words = keywords(wording.replace(figure.text, " ")) - UNIT_KEYWORDS and len(wording) < 80
     return bool(has_words and number and occurs(wording.replace(figure.text, number), fact.rule.text))
 
 
 def _fit(figure: Figure, wording: str, fact: Fact, subject: Subject, rules: Rules) -> _Fit:
     setting = subject.setting
-    topic = setting.topic | (keywords(wording) if len(wording) < 80 else frozenset())
+    topic = setting.topic | keywords(" ".join(text for text in (wording, *subject.probe.exact_texts) if len(text) < 80))
     label, rule, nearby = (
         len(rules.shared_subject(text, topic)) for text in (fact.label, fact.rule.text, _heading(fact))
     )
@@ -94,18 +95,21 @@ def _fit(figure: Figure, wording: str, fact: Fact, subject: Subject, rules: Rule
         in_siblings=any(occurs(text, fact.figure.text) for text in subject.wanted_by_siblings if len(text) > 3),
         in_rule=rule,
         nearby=nearby,
-        not_typed=not any(fact.figure.is_stated_by(one) for one in figures_in(setting.question)),
+        not_given=not any(fact.figure.is_stated_by(one) for one in figures_in(setting.question)),
     )
 
 
-def _is_stated(figure: Figure, facts: list[Fact], setting: Setting, rules: Rules) -> bool:
-    """A bare number elsewhere in the prompt, such as a section's, is not the amount that a check wants."""
+def _is_stated(figure: Figure, fit: _Fit, facts: list[Fact], setting: Setting, rules: Rules) -> bool:
+    """A figure that the prompt gives for something else does not count if it is a bare number, such as a section's,
+    or if the check has it in another rule's very words.
+    """
+    is_misplaced = fit.framed and fit.in_label > 1
     known = [
         one.figure
         for one in facts
-        if one.figure.unit or not figure.unit or rules.shared_subject(one.label, setting.topic)
+        if ((one.figure.unit or not figure.unit) and not is_misplaced) or rules.shared_subject(one.label, setting.topic)
     ]
-    known += [*figures_in(setting.question), *(() if figure.unit else figures_in(rules.text))]
+    known += () if figure.unit else figures_in(rules.text)
     return any(figure.is_stated_by(other) for other in known)
 
 
@@ -120,10 +124,14 @@ def _is_proven(figure: Figure, fact: Fact, fit: _Fit, rivals: list[Fact], settin
         is_retold = rivals == [fact] and fact not in rules.facts and "?" not in setting.question
         return fit.in_rule >= 2 or fit.answered or focus >= _LEAST_FOCUS or (is_retold and not setting.outputs)
     # Asked how much, an app is usually meant to work the answer out from the user's figures.
-    if fact not in rules.facts and not setting.outputs and ASKS_FOR_AN_AMOUNT.search(setting.input):
+    has_operands = fact not in rules.facts or figures_in(setting.question)
+    if has_operands and not setting.outputs and ASKS_FOR_AN_AMOUNT.search(setting.input):
         return False
+    is_foretold = fit.in_siblings and not setting.outputs
     comparable = bool(figure.unit) or 0.2 <= figure.numbers[0] / (fact.figure.numbers[0] or 1) <= 5
-    return comparable and (fit.in_rule >= 2 or (fit.in_rule >= 1 and (fit.answered or focus >= 2 * _LEAST_FOCUS)))
+    return comparable and (
+        fit.in_rule >= 2 or (fit.in_rule >= 1 and (fit.answered or is_foretold or focus >= 2 * _LEAST_FOCUS))
+    )
 
 
 def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) -> Conflict | None:
@@ -134,14 +142,16 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     is_a_brief = "?" not in setting.question and not ASKS_FOR_AN_AMOUNT.search(setting.question)
     briefed = [one for one in rules_of(setting.question).facts if is_a_brief and _is_framed(figure, wording, one)]
     rivals = [fact for fact in (*facts, *briefed) if _is_rival(figure, fact.figure)]
-    if not rivals or _is_stated(figure, facts, setting, rules):
+    if not rivals or any(figure.is_stated_by(one) for one in figures_in(setting.question)):
         return None
     ranked = sorted(
         ((_fit(figure, wording, one, subject, rules), one) for one in rivals), key=lambda pair: pair[0], reverse=True
     )
     fit, fact = ranked[0]
+    if _is_stated(figure, fit, facts, setting, rules):
+        return None
     related = [one for one in facts if rules.shared_subject(f"{one.label} {_heading(one)}", setting.topic)]
-    if is_derived(figure, setting, fact, related, facts):
+    if is_derived(figure, setting, fact, related, facts, fit.framed):
         return None
     # Two of the prompt's figures may add up to it, and only a real reply can then settle the matter.
     addends = [number for one_fit, one in ranked if one_fit.same_unit for number in one.figure.numbers][:_MOST_ADDENDS]
@@ -149,5 +159,5 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     if not fit.answered and may_be_a_sum:
         return Conflict(figure, fact, proven=False) if fit.related else None
     proven = _is_proven(figure, fact, fit, rivals, setting, rules)
-    ties = [one for other, one in ranked if other[:8] == fit[:8] and not one.figure.is_stated_by(fact.figure)]
+    ties = [one for other, one in ranked if other[:-2] == fit[:-2] and not one.figure.is_stated_by(fact.figure)]
     return Conflict(figure, fact, proven, clear=not ties) if proven or fit.related else None

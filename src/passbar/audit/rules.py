@@ -38,7 +38,9 @@ def _label(figure: Figure, figures: list[Figure], sentence: str) -> str:
     if sum(other.unit == figure.unit for other in figures) == 1:
         return sentence
     own = re.compile(rf"(?<![\w.]){re.escape(figure.text)}(?![.,]?\d)")
-    return next((piece for piece in _PIECE_END.split(sentence) if own.search(piece)), sentence)
+    piece = next((piece for piece in _PIECE_END.split(sentence) if own.search(piece)), sentence)
+    # In "A ticket is $12 for adults and $7 for children", the opening is about both.
+    return f"{sentence.partition(figures[0].text)[0]} {piece}" if own.match(piece) else piece
 
 
 @dataclass(frozen=True)

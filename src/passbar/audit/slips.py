@@ -19,6 +19,11 @@ _PROPERTY = re.compile(r"(?P<owner>\boutput|\))\.(?P<name>[A-Za-z_]\w*)\b(?!\s*\
 _VARIABLE = re.compile(r"""\bcontext(?:\.vars\.(\w+)\b(?!\()|(?:\.vars|\[['"]vars['"]\])\[['"](\w+)['"]\])""")
 _UNLIKE_COLLECTIONS = re.compile(r"\b(?:list|sorted)\(.*\) *[=!]= *\{[^:{}]*\}|\bset\(.*\) *[=!]= *\[")
 _NEW_OBJECT = re.compile(r"[=!]==\s*(?:\[[^\]]*\](?!\s*[.\[])|\{\s*\}|NaN\b)")
+_BELOW_ZERO = re.compile(r"(?:\.length|\blen\((?:[^()]|\([^()]*\))*\))\s*<\s*0(?![.\d])")
+_WORDS = r"""\.split\((?:/\\s\+?/|['"] ['"])?\)"""
+_PHRASE_IN_WORDS = re.compile(
+    rf"""{_WORDS}\.includes\(['"](?P<text>\w+ [\w ]+)|['"](?P<first>\w+ [\w ]+)['"] (?:not )?in [\w.()]+?{_WORDS}"""
+)
 
 
 class Slip(NamedTuple):
@@ -66,6 +71,11 @@ def _missing_variable(subject: Subject) -> Slip | None:
 
 def slip_in(subject: Subject) -> Slip | None:
     source = subject.probe.source
+    if negative := _BELOW_ZERO.search(source):
+        return Slip(f"A length is never below zero, so `{negative[0]}` is always false.", "Correct the comparison.")
+    if split := _PHRASE_IN_WORDS.search(source):
+        phrase = quoted(split["text"] or split["first"])
+        return Slip(f"It looks for {phrase} among single words.", "Look for it in the whole reply.")
     if subject.check.type == "python" and _UNLIKE_COLLECTIONS.search(source):
         return Slip("It compares a list with a set, and they are never equal.", "Make both sides sets.")
     if subject.check.type == "javascript" and (new := _NEW_OBJECT.search(source)):
