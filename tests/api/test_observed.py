@@ -194,6 +194,24 @@ def test_a_crash_is_raised_or_with_ignore_errors_is_that_goldens_error():
     assert "KeyError: 'no such order'" in data.result.test_results[0].metrics_data[0].error
 
 
+@pytest.mark.parametrize("in_a_task", [False, True])
+@pytest.mark.parametrize("stop", [SystemExit, pytest.fail.Exception])
+def test_an_exit_in_an_async_application_reaches_the_caller_and_later_loops_work(stop, in_a_task):
+    async def leave():
+        raise stop("no key")
+
+    async def app():
+        await (asyncio.gather(leave()) if in_a_task else leave())
+
+    data = dataset("a", "b")
+    with pytest.raises(stop, match="no key"):
+        for _ in data.evals_iterator([ExactMatchMetric()]):
+            data.evaluate(app())
+    for golden in data.evals_iterator([ExactMatchMetric()]):
+        data.evaluate(shout(golden.input))
+    assert outcomes(data) == BOTH_PASS
+
+
 def test_a_loop_that_is_left_early_runs_nothing_and_restores_asyncio():
     data, usual = dataset("a", "b"), asyncio.create_task
     for golden in data.evals_iterator([ExactMatchMetric()]):

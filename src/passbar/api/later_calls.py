@@ -28,7 +28,10 @@ class _Call:
                 self.started = True
                 try:
                     self.outcome.set_result(await self.coroutine)
-                except Exception as error:
+                except (asyncio.CancelledError, GeneratorExit):
+                    raise
+                except BaseException as error:
+                    # Also sys.exit, pytest.fail and pytest.skip, which belong to the caller's thread.
                     self.outcome.set_exception(error)
 
     async def on_callers_loop(self) -> Any:

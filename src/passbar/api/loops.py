@@ -5,6 +5,7 @@ pacing last from one test to the next. Users' judges and metrics never run there
 """
 
 import asyncio
+import contextlib
 import dis
 import inspect
 import os
@@ -28,11 +29,18 @@ _starting = threading.Lock()
 _users_loop: ContextVar[asyncio.AbstractEventLoop | int] = ContextVar("users_loop", default=1)
 
 
+def _keep_running(loop: asyncio.AbstractEventLoop) -> None:
+    """A task that calls sys.exit stops its loop. Whoever awaits that task gets the exception if the loop goes on."""
+    while True:
+        with contextlib.suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
+
+
 def _loop(depth: int) -> asyncio.AbstractEventLoop:
     with _starting:
         while len(_loops) <= depth:
             _loops.append(asyncio.new_event_loop())
-            threading.Thread(target=_loops[-1].run_forever, name="passbar", daemon=True).start()
+            threading.Thread(target=_keep_running, args=(_loops[-1],), name="passbar", daemon=True).start()
         return _loops[depth]
 
 
