@@ -24,6 +24,11 @@ print("genai_prices" in sys.modules)
     [
         ("", "", False),
         ("", "prices._workers[0]._process.kill(); prices._workers[0]._process.wait()", True),
+        (
+            "import signal; signal.signal(signal.SIGPIPE, signal.SIG_DFL)",
+            "prices._workers[0]._process.kill(); prices._workers[0]._process.wait()",
+            True,
+        ),
         ("sys.executable = '/missing/python'", "", True),
         ("sys.executable = '/usr/bin/frozen-app'", "", True),
     ],

@@ -43,6 +43,9 @@ class _Worker:
         assert self._process.stdin
         self.starting.join()
         with self._turn:
+            # Writing to it would end a program that has SIGPIPE at its default.
+            if self._process.poll() is not None:
+                raise BrokenPipeError
             os.write(self._process.stdin.fileno(), json.dumps([vendor, model, counts]).encode() + b"\n")
             dollars: float | None = json.loads(self._answer())
         return dollars
