@@ -95,3 +95,19 @@ def test_tool_calls_and_encodings_as_deepeval_has_them(tmp_path):
     data = EvaluationDataset()
     data.add_goldens_from_json_file(path, encoding_type="latin-1")
     assert data.goldens == [Golden(input="é", tools_called=[FIND])]
+
+
+@pytest.mark.parametrize("name", ["goldens.json", "goldens.jsonl", "goldens.txt"])
+@pytest.mark.parametrize("form", ["[\n{},\n{}\n]", "[{}, {}]", "\n{}\r\n{}\r\n"])
+def test_a_list_or_lines_load_under_any_suffix_with_nan_as_an_empty_cell(tmp_path, name, form):
+    (tmp_path / name).write_text(form.format('{"input": "a", "context": NaN}', '{"input": "b", "context": ["c"]}'))
+    data = EvaluationDataset()
+    data.add_goldens_from_jsonl_file(tmp_path / name)
+    assert data.goldens == [Golden(input="a"), Golden(input="b", context=["c"])]
+
+
+@pytest.mark.parametrize("text", ['[\n{"input": "a"},\n{input: "b"}\n]', '{"input": "a"}\n\n{input: "b"}'])
+def test_malformed_json_is_reported_at_its_line(tmp_path, text):
+    (tmp_path / "goldens.json").write_text(text)
+    with pytest.raises(PassbarError, match=r"goldens\.json:3: this is not valid JSON at column 2"):
+        EvaluationDataset().add_goldens_from_json_file(tmp_path / "goldens.json")

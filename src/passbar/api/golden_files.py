@@ -1,6 +1,7 @@
 """Rows of a CSV, xlsx, JSON or JSONL file as the fields of goldens and test cases."""
 
 import codecs
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -120,13 +121,19 @@ def _turns(items: Any) -> list[Turn]:
 def _json_rows(path: Path, encoding: str | None) -> Iterator[tuple[Location, str, Any]]:
     is_utf8 = codecs.lookup(encoding or "utf-8").name.startswith("utf-8")
     text, file = read_text(path) if is_utf8 else require_file(path).read_text(encoding), display_path(path)
-    lines = path.suffix.lower() in (".jsonl", ".ndjson")
+    # Either form is often saved under the other's suffix.
+    first = text.lstrip().partition("\n")[0].rstrip()
+    lines = not first.startswith("[") and (first.endswith("}") or path.suffix.lower() in (".jsonl", ".ndjson"))
     for number, part in enumerate(text.split("\n") if lines else [text], 1):
         if lines and not part.strip():
             continue
         where = Location(file, number if lines else 0)
         try:
-            parsed = msgspec.json.decode(part)
+            # Python writes a data frame's empty cells as NaN.
+            parsed = json.loads(part, parse_constant=lambda word: None if word == "NaN" else float(word))
+        except json.JSONDecodeError as error:
+            problem = f"this is not valid JSON at column {error.colno}: {error.msg}."
+            raise InputError(Problem(Location(file, number + error.lineno - 1), problem)) from None
         except (ValueError, RecursionError) as error:
             raise InputError(Problem(where, str(error))) from None
         if lines:
