@@ -21,12 +21,27 @@ CASE = LLMTestCase(input="q", actual_output="a", expected_output="a", retrieval_
         "metrics.g_eval.utils.Rubric",
         "metrics.faithfulness.faithfulness.FaithfulnessMetric",
         "models.llms.openai_model.GPTModel",
+        "tracing.tracing.observe",
+        "tracing.context.update_current_span",
     ],
 )
 def test_inner_modules_hold_the_public_classes(path):
     module, _, name = f"passbar.{path}".rpartition(".")
     found = getattr(importlib.import_module(module), name)
     assert found is getattr(importlib.import_module(found.__module__), found.__name__)
+
+
+def test_an_inner_module_says_what_to_use_for_a_name_that_is_lacking():
+    with pytest.raises(ImportError, match="litellm:MODEL"):
+        from passbar.models.llms.litellm_model import LiteLLMModel  # noqa: F401
+
+
+def test_text_cut_inside_an_emoji_is_judged_and_does_not_end_the_batch(server):
+    server.script('{"reason": "Fine.", "score": 9}')
+    cut = LLMTestCase(input="q\ud83d", actual_output="a\ud83d", retrieval_context=["\ud83d\ude00 \ud83d"])
+    result = evaluate([cut, CASE], [GEval("Tone", evaluation_steps=["Look."], model=JUDGE)])
+    assert [(one.actual_output, one.success) for one in result.test_results] == [("a\ufffd", True), ("a", True)]
+    assert cut.retrieval_context == ["😀 \ufffd"]
 
 
 def test_records_go_to_and_from_plain_data():

@@ -5,6 +5,9 @@ from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import NoReturn
+
+from passbar.api.not_included import no_attribute
 
 _METRICS = (
     "answer_relevancy|faithfulness|contextual_(?:precision|recall|relevancy)|hallucination|bias|toxicity"
@@ -17,6 +20,7 @@ _INNER = (
     r"(passbar\.metrics\.g_eval)\.(?:g_eval|utils)",
     rf"(passbar\.metrics)\.({_METRICS})(?:\.\2)?",
     r"(passbar\.models)\.llms(?:\.\w+_model)?",
+    r"(passbar\.tracing)\.(?:tracing|context)",
 )
 
 
@@ -27,6 +31,10 @@ class _View(Loader):
     def exec_module(self, module: ModuleType) -> None:
         public = import_module(self._public)
         vars(module).update({name: getattr(public, name) for name in public.__all__})
+        vars(module)["__getattr__"] = self._lacking
+
+    def _lacking(self, name: str) -> NoReturn:
+        raise no_attribute(self._public, name)
 
 
 def inner_module(name: str) -> ModuleSpec | None:
