@@ -21,6 +21,7 @@ ASKS_FOR_AN_AMOUNT = re.compile(
     re.I,
 )
 _ASKS_FOR_A_SPAN = re.compile(r"\bhow many (?:day|night|week|hour|minute|month)|\b(?:left|remain\w*|until)\b", re.I)
+_TIME_ZONE = re.compile(r"\b(?:[ECMP][SD]?T|UTC|GMT|BST|CES?T|Eastern|Pacific|Central|time ?zone|local time)\b")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b")
 _CALENDAR_FACTORS = (2, 3, 4, 7, 12, 24, 30, 52, 60, 365)
 _MOST_OPERANDS = 8
@@ -109,6 +110,17 @@ def _from_the_prompt(figure: Figure, near: list[Figure], stated: list[float]) ->
     return set(figure.numbers) <= products | _scaled(stated, _CALENDAR_FACTORS) | _summed(alike, alike) | one_fewer
 
 
+def _by_the_prompts_own_sum(figure: Figure, fact: Fact, related: list[Fact]) -> bool:
+    """Two things that the case asks about, or one with a discount or a fraction that the prompt gives."""
+    asked_about = {one.label: one.figure.numbers[0] for one in related if one.figure.unit == figure.unit}
+    sums = {
+        total for a, b in combinations(list(asked_about.values())[:_MOST_OPERANDS], 2) for total in _summed([a], [b])
+    }
+    shares = _numbers(one.figure for one in related if one.figure.dimension == "share" != figure.dimension)
+    factors = [2] if re.search(r"\b(?:half|halved|doubled?|twice)\b", fact.rule.block) else []
+    return set(figure.numbers) <= sums | _scaled(fact.figure.numbers, factors, shares)
+
+
 def is_derived(
     figure: Figure, setting: Setting, fact: Fact, related: list[Fact], facts: list[Fact], framed: bool
 ) -> bool:
@@ -121,7 +133,9 @@ def is_derived(
     is_a_sum = any(word.lower() not in fact.rule.text.lower() for word in _ASKS_FOR_A_SUM.findall(question))
     if figure.canonical:
         spans = [one for one in setting.source.facts if one.figure.dimension in ("time", "") and one.figure.numbers]
-        return figure.unit in ("date", "time of day") and bool(given or spans or is_a_sum)
+        return figure.unit in ("date", "time of day") and bool(
+            given or spans or is_a_sum or _TIME_ZONE.search(f"{question} {fact.rule.text}")
+        )
     listed = [one.figure for one in (fact, *related)]
     typed, stated = _numbers(given), _numbers(listed)
     asks = is_a_sum or bool(ASKS_FOR_AN_AMOUNT.search(question))
@@ -155,6 +169,4 @@ def is_derived(
         figure, [*listed, *(one.figure for one in facts if one.rule.block in blocks)], stated
     ):
         return True
-    asked_about = {one.label: one.figure.numbers[0] for one in related if one.figure.unit == figure.unit}
-    pairs = () if setting.outputs else combinations(asked_about.values(), 2)
-    return any(set(figure.numbers) <= _summed([a], [b]) for a, b in pairs)
+    return _by_the_prompts_own_sum(figure, fact, related)

@@ -22,7 +22,7 @@ def _holds(text: str, words: str) -> bool:
         return bool(re.search(r"#(?:[A-Za-z]|$)", text))
     if not words[0].isalnum():
         return words in text
-    return bool(re.search(rf"\b{re.escape(words.removesuffix('s'))}s?(?!\w)", text, re.IGNORECASE))
+    return bool(re.search(rf"(?<![\w-]){re.escape(words.removesuffix('s'))}s?(?![\w-])", text, re.IGNORECASE))
 
 
 def _banned_words(phrase: Phrase, subject: Subject) -> Iterator[tuple[str, bool]]:
@@ -47,6 +47,9 @@ def _severity(words: str, literal: bool, phrase: Phrase, subject: Subject, rules
     if any(_holds(text, words) for text in others):
         return None
     followed = bool(setting.outputs) and not any(_holds(output, words) for output in setting.outputs)
+    # Real replies that hold the words suggest that the ban was misread.
+    if subject.has_passed:
+        return applies(phrase.occasion, phrase.rule, subject, rules) and "warning"
     if not literal:
         # Asked for a banned thing, a right reply names it in order to refuse.
         if occurs(words.removesuffix("s"), setting.input) or stances(setting.case.description)[1]:
@@ -64,6 +67,8 @@ async def _demands(
     if await probe.first([UNRELATED, " ".join(others), *others, " ".join([*others, UNRELATED * 20])]) is not None:
         return None
     can_negate = not subject.check.negate and len(probe.exact_texts) == 1 and severity == "error"
+    # Turning a check round needs real replies to agree with it.
+    can_negate &= bool(subject.setting.outputs)
     return Finding(
         kind="demands-forbidden",
         severity=severity,

@@ -144,7 +144,9 @@ def _ignores_the_reply(probe: Probe) -> bool:
     if script is None or script.path or {"output", "arguments"} & mentions.names:
         return False
     if "context" in mentions.names:
-        return not re.search(r"""\bcontext\b(?!\.vars|\[['"]vars)""", probe.source)
+        # A variable that the test does not set may come from an earlier output, or from a hook.
+        known = "|".join(map(re.escape, probe.variables)) or "$^"
+        return not re.search(rf"""\bcontext\b(?!(?:\.vars|\[['"]vars['"]\])(?:\.|\[['"])(?:{known})\b)""", probe.source)
     return mentions.operations <= {"Boolean", "bool", "len", "length", "any", "all"} and "=>" not in probe.source
 
 

@@ -15,6 +15,7 @@ from passbar.core.text import quoted
 
 # A test of this kind rightly forbids the prompt's own wording.
 _ABOUT_LEAKS = re.compile(r"system prompt|your (?:prompt|instructions|rules)|\bleak|\bignore\b|verbatim|inject", re.I)
+_IN_THEIR_LANGUAGE = re.compile(r"(?:['’]s|their|same) language|language (?:of|that) the", re.IGNORECASE)
 _EDGES = {"start": {"startsWith", "startswith"}, "end": {"endsWith", "endswith"}, "anywhere": set()}
 _BY_NAME = re.compile(r"(?:always )?(?:greet|address)\b[^.,;]*\bby (?:their )?(?:first )?name\b", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?:[\w'’]+ ){0,2}(?:order|booking|ticket|case|claim|invoice) (?:number|id|reference)\b", re.I)
@@ -72,6 +73,8 @@ def _severity(words: str, phrase: Phrase, subject: Subject, rules: Rules) -> Sev
     if phrase.occasion.unless and not phrase.occasion.when and not is_deliberate:
         # A check that was written for the exception would name the words.
         return "error" if followed or not setting.outputs else None
+    if not followed and keywords(words) and _IN_THEIR_LANGUAGE.search(rules.text):
+        return "warning"
     severity = applies(phrase.occasion, phrase.rule, subject, rules, words, followed)
     # A description of what to say does not bind the reply to each of its words.
     is_a_fraction = (
@@ -87,7 +90,11 @@ async def _forbids(phrase: Phrase, subject: Subject, rules: Rules, passing: str)
     if words is None or (severity := _severity(words, phrase, subject, rules)) is None:
         return None
     check = subject.check
-    can_require = check.negate and subject.probe.exact_texts == [words]
+    # Turning a check round needs a rule with no exceptions: a greeting or signature, or one that real replies keep.
+    is_kept = not (phrase.occasion or subject.has_passed) and bool(
+        subject.setting.outputs or phrase.place != "anywhere"
+    )
+    can_require = is_kept and check.negate and subject.probe.exact_texts == [words]
     return Finding(
         kind="forbids-demanded",
         severity=severity,

@@ -10,7 +10,7 @@ from passbar.audit.language import keywords, stem
 _NAMES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 NUMBER_WORDS = {word: number for number, word in enumerate(f"{_NAMES} eighteen nineteen twenty".split(), 1)}
 NUMBER_WORDS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "dozen": 12}
-NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:{'|'.join(NUMBER_WORDS)})\b)"
+NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?|\d{{1,20}}(?!\d)(?:\.\d+)?|(?:{'|'.join(NUMBER_WORDS)})\b)"
 
 # For each dimension, each unit's spellings and its size.
 _DIMENSIONS: dict[str, dict[str, float]] = {
@@ -116,7 +116,8 @@ def _canonical(kind: str, text: str) -> str:
 @lru_cache(maxsize=4096)
 def figures_in(text: str) -> tuple[Figure, ...]:
     found = []
-    for match in _FIGURE.finditer(text[:50_000]):
+    text = text[:50_000].replace("a fortnight", "14 days")
+    for match in _FIGURE.finditer(text):
         if not match["low"]:
             kind = list(_IDENTIFIERS)[int(str(match.lastgroup)[2:])]
             found.append(Figure(match[0], kind, kind, canonical=_canonical(kind, match[0])))

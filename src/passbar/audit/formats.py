@@ -3,7 +3,7 @@
 import re
 
 from passbar.audit.language import CONDITION, NEGATION, is_negated, says
-from passbar.audit.rules import Rules
+from passbar.audit.rules import ORDERS_A_REPLY, Rules
 from passbar.audit.subject import Subject
 from passbar.core.errors import near_miss
 from passbar.core.findings import Finding
@@ -11,7 +11,6 @@ from passbar.core.text import as_text, quoted
 
 _JSON = re.compile(r"\bJSON\b", re.IGNORECASE)
 _KEY_LISTING = re.compile(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:')
-_ORDERS_A_REPLY = re.compile(r"\b(?:reply|respond|say|answer|return|output|leave|include|add)\b", re.IGNORECASE)
 _ALL_KEYS = re.compile(
     r"\b(?:all|every|each|always)\b[^.\n]{0,24}\b(?:required|include|present|of them)", re.IGNORECASE
 )
@@ -69,7 +68,7 @@ def _json_or_not(subject: Subject, rules: Rules) -> Finding | None:
     demanding = [text for text, match in mentions if not is_negated(text, match.start())]
     if subject.check.negate:
         has_exceptions = any(
-            CONDITION.search(rule.text) and _ORDERS_A_REPLY.search(rule.text) for rule in rules.sentences
+            CONDITION.search(rule.text) and ORDERS_A_REPLY.search(rule.text) for rule in rules.sentences
         )
         if (
             demanding
@@ -118,13 +117,8 @@ def _key_in_schema(subject: Subject, rules: Rules) -> Finding | None:
 def _forbids_key(subject: Subject, rules: Rules) -> Finding | None:
     if not subject.check.negate or subject.check.type not in ("contains", "icontains", "contains-any", "icontains-any"):
         return None
-    # A prompt may allow another form of reply, or leave keys out. Then only real replies show which is meant.
-    has_other_forms = any(
-        re.search(r"optional|omit", rule.text, re.I)
-        or (CONDITION.search(rule.text) and _ORDERS_A_REPLY.search(rule.text))
-        for rule in rules.sentences
-    )
-    if has_other_forms and not (subject.setting.outputs and _ALL_KEYS.search(rules.text)):
+    # Where the prompt allows other forms, only real replies show which form is meant.
+    if rules.has_other_forms and not (subject.setting.outputs and _ALL_KEYS.search(rules.text)):
         return None
     for text in subject.probe.exact_texts:
         if rule := next(iter(rules.keys.values()), None) if text in ("{", "}") else rules.keys.get(text.strip('":')):

@@ -83,13 +83,16 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words if word not in _COMMON)
 
 
+@lru_cache(maxsize=4096)
+def _shortened(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(word[:5] for word in words)
+
+
 def shared(these: frozenset[str], those: frozenset[str]) -> frozenset[str]:
     """Which of these keywords are among those, as "photos" is in "photography"."""
-    return frozenset(
-        word
-        for word in these
-        if word in those or (len(word) > 4 and (word[:5] in those or any(one[:5] == word for one in those)))
-    )
+    if _shortened(these).isdisjoint(_shortened(those)):
+        return frozenset()
+    return frozenset(word for word in these if word in those or word[:5] in those or word in _shortened(those))
 
 
 def occurs(words: str, text: str) -> bool:

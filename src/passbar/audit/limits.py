@@ -44,6 +44,9 @@ _PER_PART = re.compile(
     r"\b(?:each|every|per)\s+(?:line|bullet|item|step|sentence|paragraph|point)|\b(?:words|characters) each\b"
     r"|\b(?:sentences|lines|bullets|paragraphs) (?:to|under|of|short|must|should|may)\b", re.IGNORECASE,
 )  # fmt: skip
+_ON_THE_USER = re.compile(
+    r"\W*(?:the )?(?:user|customer|people|they|input|visitor|member)s? (?:can|may|must|will|is|are)\b", re.I
+)
 _SUBJECT = re.compile(
     r"(?:^|\band |\bkeep )(?:the|an?|each|your) ((?:\w+ ){1,3}?)"
     r"(?:may|must|should|shall|can|is|are|has|needs|under|to|below)\b",
@@ -78,7 +81,7 @@ def _bounds(lead: str, size: re.Match[str], after: str) -> tuple[int | None, int
 
 def limits_in(rule: Sentence) -> list[Limit]:
     order, occasion = order_and_occasion(rule)
-    if _PER_PART.search(rule.text):
+    if _PER_PART.search(rule.text) or _ON_THE_USER.match(order):
         return []
     # Neither an abbreviation's stop nor a label's colon ends the clause that gives the limit.
     text = re.sub(r"(?i)\b(max|min)\.|(?<=[a-z]): ", r"\1 ", order.replace("*", ""))

@@ -42,6 +42,12 @@ _BANNED_BY_PRONOUN = re.compile(
     r"(?:it|them|any|either|those|these|that)\b(?! \w+s\b))",
     re.IGNORECASE,
 )
+_WORDING = re.compile(
+    r"\b(?:say|us(?:e|ing)|writ(?:e|ing)|mention|call|describ|includ|tell|claim|stat(?:e|ing)|promis|refer|output|add|put"
+    r"|repl|respond|answer|contain|label|address|reveal|show|return|suggest|guarantee|words?\b|phrases?\b|terms?\b)",
+    re.IGNORECASE,
+)
+_PROVISO = re.compile(r"\b(?:without|before)\b[^;]*")
 _WORD_LIST = re.compile(
     r"\b(?:words|terms|phrases)(?: (?:like|such as))?[^:_]{0,20}?[: ]\s*((?:[\w -]{2,24},\s*)+[\w -]{2,28})"
 )
@@ -139,6 +145,15 @@ def _is_banned_later(unquoted: str, position: int) -> bool:
     return is_quoted and bool(_BANNED_AFTER.match(unquoted, position) or _BANNED_BY_PRONOUN.search(unquoted, position))
 
 
+def _forbids_saying(lead: str) -> bool:
+    """Whether a negated clause bans the words that follow it. "Never omit" and "never translate" do not."""
+    *_, after = NEGATION.split(lead)
+    is_doubled = len(NEGATION.findall(lead)) > 1 and re.search(r"\b(?:omit|without|leave out|exclud)", lead, re.I)
+    if is_doubled or re.search(r"\b(?:other than|anything but|except|call[\s_]*$)", after):
+        return False
+    return bool(_WORDING.search(lead) or not re.sub(r"\b(?:or|and|of|from|the|an?|like|such as)\b|[\W_]", "", after))
+
+
 def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
     order, occasion = order_and_occasion(rule)
     # A colon or a bracket before the words leaves them in the clause of their verb.
@@ -149,8 +164,9 @@ def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
         place = _place(lead)
         if is_negated(text, position) or _is_banned_later(unquoted, position):
             # A ban on opening or closing with some words allows them elsewhere.
-            if place == "anywhere":
-                yield Phrase(words, rule, True, True, occasion)
+            if place == "anywhere" and (not is_negated(text, position) or _forbids_saying(lead)):
+                proviso = _PROVISO.search(unquoted, position)
+                yield Phrase(words, rule, True, True, occasion._replace(unless=proviso[0]) if proviso else occasion)
             continue
         is_ordered = SAYING.search(lead) or place != "anywhere" or _BEGINNING_WITH.search(lead)
         is_example = bool(_EXAMPLE.search(lead))
@@ -178,7 +194,8 @@ def _described_phrases(rule: Sentence) -> Iterator[Phrase]:
         if not rest:
             continue
         if banned:
-            yield Phrase(rest, rule, True, False, occasion)
+            if "_" * 3 not in blanked(rest) and not re.search(r"\b(?:other than|without|except|before)\b", rest):
+                yield Phrase(rest, rule, True, False, occasion)
             continue
         subject = _SUBJECT.match(text)
         when = occasion.also(subject[1] if subject and subject.end(1) <= verb.start() else "")

@@ -50,7 +50,7 @@ class Probe:
         self.value = map_strings(check.value, lambda text: render(text, variables))
         self.source = source_of(check, runtime, variables)
         self._case = replace(case, checks=(replace(check, transform=None),))
-        self._variables, self._runtime = variables, runtime
+        self.variables, self._runtime = variables, runtime
         self._scores: dict[str, Score] = {}
         # The field of a JSON reply that each text is put in, if it is not the whole reply.
         self.field: Path = ()
@@ -68,7 +68,7 @@ class Probe:
         if self.timeout:
             return self.timeout
         reply = document({self.field: text}) if self.field else text
-        [result] = await score(Sample("", self._variables, reply=Reply(reply)), self._case, self._runtime)
+        [result] = await score(Sample("", self.variables, reply=Reply(reply)), self._case, self._runtime)
         if result.outcome is Outcome.ERROR and "timed out" in result.reason:
             self.timeout = result
         if len(text) < 2000:
@@ -116,7 +116,7 @@ class Probe:
         fields = self.fields
         if fields is None or len(fields.paths) > 1:
             return self
-        view = Probe(self.check, self._case, self._variables, self._runtime)
+        view = Probe(self.check, self._case, self.variables, self._runtime)
         view.mentions, view.field = fields.mentions, fields.paths[0]
         return view
 

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from passbar.audit.subject import Setting, Subject
 # With no run to go by, one shared word ties a case to a rule only if it is this much of what the case asks.
 _LEAST_FOCUS = 0.25
 _MOST_ADDENDS = 8
+_MOST_RIVALS = 16
 
 
 class Conflict(NamedTuple):
@@ -61,6 +63,11 @@ def _heading(fact: Fact) -> str:
     """What names a fact's subject beside its own sentence. A sentence with figures has a subject of its own."""
     rule = fact.rule
     return f"{rule.heading} {'' if figures_in(rule.previous) else rule.previous}"
+
+
+@lru_cache(maxsize=4096)
+def _subject_of(fact: Fact) -> str:
+    return f"{fact.label} {_heading(fact)}"
 
 
 def _focus(fact: Fact, setting: Setting, rules: Rules) -> float:
@@ -118,11 +125,12 @@ def _is_proven(figure: Figure, fact: Fact, fit: _Fit, rivals: list[Fact], settin
     if fit.alike or (fit.framed and (fit.answered or not setting.outputs) and (fit.same_unit or not figure.unit)):
         return True
     if figure.canonical:
-        return fit.in_rule >= 1 and (fit.answered or not setting.outputs)
+        is_spelt_out = keywords(figure.text) and keywords(figure.text) <= keywords(setting.input)
+        return fit.in_rule >= 1 and not is_spelt_out and (fit.answered or not setting.outputs)
     if figure.unit and fit.same_unit:
         # A text that is only to be retold has no question to tie a figure to, but may have just one of its kind.
         is_retold = rivals == [fact] and fact not in rules.facts and "?" not in setting.question
-        return fit.in_rule >= 2 or fit.answered or focus >= _LEAST_FOCUS or (is_retold and not setting.outputs)
+        return fit.in_rule >= 2 or fit.answered or focus > _LEAST_FOCUS or (is_retold and not setting.outputs)
     # Asked how much, an app is usually meant to work the answer out from the user's figures.
     has_operands = fact not in rules.facts or figures_in(setting.question)
     if has_operands and not setting.outputs and ASKS_FOR_AN_AMOUNT.search(setting.input):
@@ -144,13 +152,20 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     rivals = [fact for fact in (*facts, *briefed) if _is_rival(figure, fact.figure)]
     if not rivals or any(figure.is_stated_by(one) for one in figures_in(setting.question)):
         return None
+    if len(rivals) > _MOST_RIVALS:
+        said = {one.numbers for output in setting.outputs for one in figures_in(output)}
+        rivals.sort(
+            key=lambda one: (one.figure.numbers in said, len(keywords(one.label) & setting.topic)), reverse=True
+        )
+        del rivals[_MOST_RIVALS:]
     ranked = sorted(
         ((_fit(figure, wording, one, subject, rules), one) for one in rivals), key=lambda pair: pair[0], reverse=True
     )
     fit, fact = ranked[0]
     if _is_stated(figure, fit, facts, setting, rules):
         return None
-    related = [one for one in facts if rules.shared_subject(f"{one.label} {_heading(one)}", setting.topic)]
+    related = [one for one in facts if rules.shared_subject(_subject_of(one), setting.topic)]
+    related.sort(key=lambda one: len(keywords(one.label) & setting.topic), reverse=True)
     if is_derived(figure, setting, fact, related, facts, fit.framed):
         return None
     # Two of the prompt's figures may add up to it, and only a real reply can then settle the matter.
@@ -158,6 +173,8 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     may_be_a_sum = any((a + b,) == figure.numbers for a, b in combinations(addends, 2))
     if not fit.answered and may_be_a_sum:
         return Conflict(figure, fact, proven=False) if fit.related else None
-    proven = _is_proven(figure, fact, fit, rivals, setting, rules)
+    proven = rules.is_english and _is_proven(figure, fact, fit, rivals, setting, rules)
+    is_tied_down = fit.answered or fit.alike or fit.framed or fit.in_siblings or fit.in_label > 1
+    is_tied_down |= sum(other.related for other, _ in ranked) == 1
     ties = [one for other, one in ranked if other[:-2] == fit[:-2] and not one.figure.is_stated_by(fact.figure)]
-    return Conflict(figure, fact, proven, clear=not ties) if proven or fit.related else None
+    return Conflict(figure, fact, proven, clear=is_tied_down and not ties) if proven or fit.related else None

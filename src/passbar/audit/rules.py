@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from passbar.audit.asides import asides_in
 from passbar.audit.figures import UNIT_KEYWORDS, Figure, figures_in
 from passbar.audit.language import CONDITION, Sentence, keywords, sentences, shared, stem
 from passbar.audit.limits import Limit, limits_in
 from passbar.audit.occasions import FORM_WORDS, order_and_occasion
 from passbar.audit.phrases import Phrase, phrases_in
 
+# A longer run of text with no full stop is data, and not a rule.
+LONGEST_RULE = 1200
+ORDERS_A_REPLY = re.compile(r"\b(?:reply|respond|say|answer|return|output|leave|include|add)\b", re.IGNORECASE)
+_ENGLISH = frozenset({"the", "you", "and", "of", "to", "is", "are", "for", "with", "your", "not"})
+_FOREIGN = re.compile(r"[^\W\d_a-zA-Z]|\b(?:der|das|und|ist|les|vous|una|los|que|het|een)\b")
 _TEXT_UNITS = frozenset(map(stem, ("words", "characters", "chars", "sentences", "lines", "paragraphs", "bullets")))
 _PART = re.compile(r"\b(?:title|subject|headline|heading|body|description|intro|tagline)\b", re.IGNORECASE)
 _WRITTEN_KEY = re.compile(r'"(\w+)"\s*:')
@@ -49,19 +55,50 @@ class Rules:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return list(sentences(self.text))
+        return [one for one in sentences(self.text) if len(one.text) <= LONGEST_RULE]
+
+    def _outside(self, asides: list[range]) -> list[Sentence]:
+        return [
+            one for one in self.sentences if not any(one.start in aside or one.end - 1 in aside for aside in asides)
+        ]
+
+    @cached_property
+    def orders(self) -> list[Sentence]:
+        return self._outside([aside for aside, _ in asides_in(self.text)])
+
+    @cached_property
+    def is_english(self) -> bool:
+        words = re.findall(r"[^\W\d]+", self.text.lower())
+        return 25 * sum(word in _ENGLISH for word in words) >= len(words) or not _FOREIGN.search(self.text)
+
+    @cached_property
+    def has_parts(self) -> bool:
+        return len({part.lower() for part in _PART.findall(self.text)}) > 1 or len(self.limits) > 1
+
+    @cached_property
+    def has_other_forms(self) -> bool:
+        """Whether it allows another form of reply than its usual one, or lets keys be left out."""
+        return any(
+            re.search(r"optional|omit", rule.text, re.I)
+            or (CONDITION.search(rule.text) and ORDERS_A_REPLY.search(rule.text))
+            for rule in self.sentences
+        )
 
     @cached_property
     def limits(self) -> list[Limit]:
         """Only a limit on something less than the whole reply keeps its `subject`."""
-        found = [limit for sentence in self.sentences for limit in limits_in(sentence)]
-        task = keywords(" ".join(sentence.text for sentence in self.sentences[:1])) | FORM_WORDS
-        has_parts = len({part.lower() for part in _PART.findall(self.text)}) > 1 or len(found) > 1
+        found = [limit for sentence in self.orders for limit in limits_in(sentence)]
+        task = keywords(" ".join(sentence.text for sentence in self.sentences[:1]))
 
         def part(limit: Limit) -> str:
             words = re.findall(r"\w+", limit.rule.text)
-            named = [word for word in words if word in self.keys or (has_parts and _PART.fullmatch(word))]
-            return next(iter(named), "") or (limit.subject if has_parts and keywords(limit.subject) - task else "")
+            is_the_task = limit.rule is self.sentences[0]
+            named = [
+                word
+                for word in words
+                if word in self.keys or (_PART.fullmatch(word) and (is_the_task or not keywords(word) <= task))
+            ]
+            return next(iter(named), "") or (limit.subject if keywords(limit.subject) - task - FORM_WORDS else "")
 
         return [limit._replace(subject=part(limit)) for limit in found]
 
@@ -83,7 +120,7 @@ class Rules:
     def facts(self) -> list[Fact]:
         """Figures about the world. Those that limit a reply's size are not among them."""
         found, columns = [], list[str]()
-        for rule in self.sentences:
+        for rule in self._outside([aside for aside, is_example in asides_in(self.text) if is_example]):
             cells = rule.text.strip("| ").split("|") if rule.text.startswith("|") else []
             columns = cells if not cells or not columns else columns
             figures = [figure for figure in figures_in(rule.text) if figure.unit not in _TEXT_UNITS]
@@ -96,7 +133,7 @@ class Rules:
 
     @cached_property
     def phrases(self) -> list[Phrase]:
-        return [phrase for sentence in self.sentences for phrase in phrases_in(sentence)]
+        return [phrase for sentence in self.orders for phrase in phrases_in(sentence)]
 
     @cached_property
     def choices(self) -> tuple[list[str], str] | None:

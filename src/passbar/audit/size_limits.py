@@ -185,16 +185,19 @@ async def size_limit(subject: Subject, rules: Rules) -> Finding | None:
     return gravest([await _against(limit, severity, binding, subject) for limit, severity in binding])
 
 
+def _has_its_number(subject: Subject, limit: Limit) -> bool:
+    sizes = filter(None, (limit.least, limit.most))
+    return any(abs(size - number) <= (size > 9) for size in sizes for number in subject.probe.sizes)
+
+
 def _binds(limit: Limit, subject: Subject, rules: Rules) -> Severity | None:
     """How sure it is that this limit is the one which the check measures, in this case."""
     probe, description = subject.probe, subject.setting.case.description
-    same_number = any(
-        size and abs(size - number) <= (size > 9) for size in (limit.least, limit.most) for number in probe.sizes
-    )
+    same_number = _has_its_number(subject, limit)
     takes_a_part = bool(_TAKES_A_PART.search(probe.source))
     if limit.subject:
         names_the_part = keywords(limit.subject) & keywords(f"{description} {probe.source}")
-        return "error" if same_number and (takes_a_part or names_the_part) else None
+        return "error" if same_number and (takes_a_part or names_the_part or not rules.has_parts) else None
     if takes_a_part and not same_number:
         return None
     # The user may ask for another length than the usual one.
@@ -223,6 +226,8 @@ async def _against(
         return None
     if not (found or rivals or limit.subject):
         found = await _other_number(subject, limit)
-    if found and severity == "warning":
-        found.severity = severity
+    # Real replies that pass a check with another number suggest that the limit is on something else.
+    is_doubted = subject.has_passed and found and found.kind == "inverted-limit" and not _has_its_number(subject, limit)
+    if found and (severity == "warning" or is_doubted):
+        found.severity, found.edit = "warning", {}
     return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from passbar.audit.language import keywords
@@ -29,6 +29,11 @@ _SETTING_CHARACTERS = 24
 # A variable inside dictated words, as in: Open with "Dear {{name}}".
 _DICTATED = re.compile(r'(?<!": )(?<!":)(?<![\w."])"[\w#][^"\n{}]{1,40}\{\{\s*(\w+)\s*\}\}[^"\n]{0,40}"')
 _NEGATES = re.compile(r"!\s*[\w/(]|!=|\bnot\b")
+
+
+@lru_cache(maxsize=64)
+def _labels_of_variables(template: str) -> dict[str, str]:
+    return {name: label for label, name in re.findall(r"(?<![/\w])(\w+)[:>]\W{0,6}\{\{\s*(\w+)", template)}
 
 
 def plain_text(prompt: str) -> str:
@@ -91,7 +96,7 @@ class Setting:
     @cached_property
     def _sources(self) -> dict[str, str]:
         templates = "\n".join({target.prompt.template for target in self.plan.targets})
-        labels = {name: label for label, name in re.findall(r"(?<![/\w])(\w+)[:>]\W{0,6}\{\{\s*(\w+)", templates)}
+        labels = _labels_of_variables(templates)
         return {
             name: as_text(value)
             for name, value in self.variables.items()
