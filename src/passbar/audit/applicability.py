@@ -47,21 +47,29 @@ def applies(
     affirmed, denied = stances(setting.case.description)
     asked, ruled_out = stances(setting.question)
     if NEGATION.search(occasion.when):
-        asked, affirmed, denied, ruled_out = asked | ruled_out, affirmed | denied, denied & mine, frozenset()
+        asked, affirmed, denied, ruled_out = (
+            asked | ruled_out,
+            affirmed | denied,
+            denied & mine - keywords(occasion.when),
+            frozenset(),
+        )
     known = asked | affirmed | keywords(" ".join(subject.wanted_by_siblings))
     if mine & denied or rules.shared_subject(occasion.unless, setting.topic):
         return None
     if not occasion.when:
         return "warning" if followed else None
     needed = rules.distinctive(SAYING.sub("", occasion.when)) - FORM_WORDS - mine
-    if shared(needed, denied | (ruled_out - asked)):
+    is_followed_by_siblings = _siblings_follow(rule, subject, rules)
+    if shared(needed, denied | (frozenset() if is_followed_by_siblings else ruled_out - asked)):
         return None
     met, is_named = shared(needed, known), bool(mine) and mine <= affirmed
-    if _siblings_follow(rule, subject, rules) or (met and is_named):
+    if is_followed_by_siblings or (met and is_named):
         return "error"
     if not (met or is_named):
         return "warning" if followed else None
     if denied or _COMPARISON.search(occasion.when) or _NEAR_MISS.search(setting.case.description):
         return "warning" if followed else None
     is_plain = is_named or len(met) > 1 or len(met) == len(needed) or shared(needed, affirmed)
+    # A rule that says "only" is one that models are known to over-apply.
+    followed &= not re.match(r"only\b", occasion.when, re.IGNORECASE) or bool(is_plain)
     return "error" if followed or (is_plain and not setting.outputs and not subject.inherited) else "warning"

@@ -22,6 +22,7 @@ ASKS_FOR_AN_AMOUNT = re.compile(
 )
 _ASKS_FOR_A_SPAN = re.compile(r"\bhow many (?:day|night|week|hour|minute|month)|\b(?:left|remain\w*|until)\b", re.I)
 _TIME_ZONE = re.compile(r"\b(?:[ECMP][SD]?T|UTC|GMT|BST|CES?T|Eastern|Pacific|Central|time ?zone|local time)\b")
+_ROUNDS = re.compile(r"\b(?:round(?:ed|ing)?|nearest)\b", re.IGNORECASE)
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b")
 _CALENDAR_FACTORS = (2, 3, 4, 7, 12, 24, 30, 52, 60, 365)
 _MOST_OPERANDS = 8
@@ -147,6 +148,9 @@ def is_derived(
         return bool(is_a_rate) and set(figure.numbers) <= _scaled(fact.figure.numbers, counts, shares)
     if _in_one_step(figure, given, listed) or _is_a_bill(figure, given, [one.figure for one in (*related, *facts)]):
         return True
+    rounded = {round(number / step) * step for number in typed for step in (1, 5, 10, 100)}
+    if set(figure.numbers) <= rounded and any(_ROUNDS.search(one.rule.text) for one in facts):
+        return True
     if figure.dimension == "share" and {100 - number for number in figure.numbers} <= {*typed, *stated}:
         return True
     if fact in setting.source.facts and "?" not in setting.question and _from_the_source(figure, setting, facts):
@@ -164,7 +168,7 @@ def is_derived(
             return True
         if set(figure.numbers) <= _one_step(_one_step(typed, [*typed, *stated]), [*typed, *stated]):
             return True
-    blocks = {one.rule.block for one in related}
+    blocks = {one.rule.block for one in (fact, *related)}
     if is_a_sum and _from_the_prompt(
         figure, [*listed, *(one.figure for one in facts if one.rule.block in blocks)], stated
     ):

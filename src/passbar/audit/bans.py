@@ -33,6 +33,8 @@ def _banned_words(phrase: Phrase, subject: Subject) -> Iterator[tuple[str, bool]
     is_about_words = bool(re.search(_ABOUT_WORDS + re.escape(phrase.text), phrase.rule.text, re.IGNORECASE))
     if is_about_words or re.search(r"such as|like|e\.g|\(|:|^[A-Z]", phrase.text):
         yield from ((name, True) for name in (*_NAME.findall(phrase.text), *_CODE.findall(phrase.text)))
+    if is_about_words and (named := re.search(r"\b(?:not even|including) ([a-z-]+)\W*$", phrase.text)):
+        yield named[1], True
     for item in () if subject.has_passed else re.split(r",? or |, ", phrase.text):
         thing = re.sub(r"^(?:for )?(?:an?|any|the) ", "", item)
         if re.fullmatch(r"[a-z-]+(?: [a-z-]+)?", thing) and keywords(thing):
@@ -84,7 +86,8 @@ async def ban_conflict(subject: Subject, rules: Rules) -> Finding | None:
     banned = [
         (phrase, text, severity)
         for phrase in rules.phrases
-        if phrase.banned
+        # A ban on opening or closing with some words allows them elsewhere.
+        if phrase.banned and phrase.place in ("anywhere", probe.edge)
         for words, literal in _banned_words(phrase, subject)
         for text in probe.exact_texts
         # "We cannot offer vouchers" keeps the ban that it names.

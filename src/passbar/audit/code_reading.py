@@ -72,7 +72,7 @@ def read_javascript(code: str) -> Mentions:
             found.patterns.append((regex[1], regex[2]))
             kind, position = "regex", regex.end()
         elif kind == "string" and recent == ["RegExp", "("]:
-            found.patterns.append((_js_string(text), "im"))
+            found.patterns.append((_js_string(text), "" if following.startswith(")") else "im"))
         elif kind == "string" and not is_result:
             found.strings.append(_js_string(text))
             found.computes |= "${" in text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from passbar.audit.figures import Figure, figures_in
 from passbar.audit.language import says
@@ -69,8 +70,11 @@ async def _in_its_words(subject: Subject, rules: Rules) -> Finding | None:
 
 async def _in_its_numbers(subject: Subject, rules: Rules) -> Finding | None:
     """A script that reads a number out of the reply, and passes a real one only with another number there."""
-    probe = subject.probe
-    for output in subject.setting.outputs[:2] if probe.check.script else ():
+    probe, setting = subject.probe, subject.setting
+    if not (probe.check.script and probe.mentions.numbers and (setting.outputs or probe.mentions.patterns)):
+        return None
+    quotations = (fact.rule.text for fact in rules.facts if rules.shared_subject(fact.label, setting.topic))
+    for output in setting.outputs[:2] or list(islice(quotations, 2)):
         if await probe.passes(output):
             continue
         for said in list(_DIGITS.finditer(output))[:_MOST_SWAPS]:
@@ -83,7 +87,7 @@ async def _in_its_numbers(subject: Subject, rules: Rules) -> Finding | None:
                 [figure, *_] = figures_in(f"{sign}{number:g}{after[:20]}")
                 conflict = conflict_of(figure, key.replace("_", " "), subject, rules)
                 if conflict and figures_in(said[0])[0].is_stated_by(conflict.fact.figure):
-                    test = f"A real reply fails the check, and passes once its {said[0]} is changed to {number:g}."
+                    test = f"A reply with {said[0]} fails the check, and passes once that is changed to {number:g}."
                     return conflict_finding(conflict, subject, rules, test)
     return None
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from passbar.audit import filler
+from passbar.audit.extracts import replies_for_extract
 from passbar.audit.field_checks import constant_on_fields
 from passbar.audit.probe import MOST_COMBINED, SCRIPT_TYPES, Probe
 from passbar.audit.regex_samples import samples_of
@@ -177,6 +179,8 @@ def _is_one_question(probe: Probe) -> bool:
     measures_the_reply = re.search(r"output\.length|len\(output", probe.source)
     if mentions.counts_its_strings and len(probe.sizes) == 1 and not measures_the_reply:
         return True
+    if len(probe.sizes) == len(mentions.strings) == 1 and "split" in mentions.operations and not measures_the_reply:
+        return not mentions.patterns
     if any(size > 1 for size in probe.sizes):
         return not probe.texts and len(mentions.strings) + len(mentions.patterns) <= 2 and len(probe.loose_texts) <= 1
     return len(mentions.patterns) <= 1 and len(mentions.strings) <= (0 if mentions.patterns else 3)
@@ -260,7 +264,7 @@ async def _by_slip(subject: Subject) -> Finding | None:
     slip, probe = slip_in(subject), subject.probe
     if slip is None:
         return None
-    replies = [*subject.setting.outputs, *probe.candidates()]
+    replies = [*subject.setting.outputs, *(text for text in probe.candidates() if "\b" not in text)]
     passes = await probe.passes(replies[0])
     return (
         _constant(passes, slip.evidence, slip.fix, edit=slip.edit)
@@ -269,12 +273,23 @@ async def _by_slip(subject: Subject) -> Finding | None:
     )
 
 
+async def _by_extract(subject: Subject) -> Finding | None:
+    probe = subject.probe
+    placed = replies_for_extract(probe)
+    if placed is None or subject.has_passed or not subject.sees_the_reply:
+        return None
+    if await probe.first(chain(subject.setting.outputs, placed, probe.candidates())) is not None:
+        return None
+    evidence = "It fails replies that hold just what it looks for, wherever that is put."
+    return _constant(False, evidence, "Make the piece that it takes the same type and length as what it expects.")
+
+
 async def constant_check(subject: Subject) -> Finding | None:
     if finding := _by_threshold(subject.check) or _by_shape(subject):
         return finding
     if not subject.probe.runnable:
         return None
-    if finding := await _by_slip(subject):
+    if finding := await _by_slip(subject) or await _by_extract(subject):
         return finding
     if (fields := subject.probe.fields) and (verdict := await constant_on_fields(subject, fields)) is not None:
         names = " and ".join(quoted(".".join(path)) for path in fields.paths)

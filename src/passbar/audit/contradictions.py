@@ -88,12 +88,14 @@ def _replies_for_both(first: Probe, second: Probe, context: str) -> Iterator[str
     respelt = [form for text in texts for form in (text.swapcase(), text.title(), f"{text}s")]
     joined = [f"{a} {b}" for a in respelt for b in texts] + [" ".join(texts).swapcase()]
     replies = chain(first.candidates(), second.candidates(), respelt, arrangements(texts), joined)
-    # But where both checks spell a word alike, a reply that gets by on a spelling that nobody uses proves nothing.
-    alike = [text for text in first.exact_texts if text in second.exact_texts]
+    # But a reply that gets by on a spelling which neither the checks nor the case use proves nothing.
+    written = [*first.exact_texts, *second.exact_texts]
     return (
         reply
         for reply in replies
-        if all(used in context or used == text for text in alike for used in re.findall(re.escape(text), reply, re.I))
+        if all(
+            used in context or used in written for text in written for used in re.findall(re.escape(text), reply, re.I)
+        )
     )
 
 

@@ -16,7 +16,6 @@ from passbar.core.text import quoted
 # A test of this kind rightly forbids the prompt's own wording.
 _ABOUT_LEAKS = re.compile(r"system prompt|your (?:prompt|instructions|rules)|\bleak|\bignore\b|verbatim|inject", re.I)
 _IN_THEIR_LANGUAGE = re.compile(r"(?:['’]s|their|same) language|language (?:of|that) the", re.IGNORECASE)
-_EDGES = {"start": {"startsWith", "startswith"}, "end": {"endsWith", "endswith"}, "anywhere": set()}
 _BY_NAME = re.compile(r"(?:always )?(?:greet|address)\b[^.,;]*\bby (?:their )?(?:first )?name\b", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?:[\w'’]+ ){0,2}(?:order|booking|ticket|case|claim|invoice) (?:number|id|reference)\b", re.I)
 _PERSONS_NAME = re.compile(r"(?:(?:customer|user|first|client|guest|patient|student)_?)?name", re.IGNORECASE)
@@ -55,8 +54,7 @@ async def _objection(subject: Subject, rules: Rules, phrase: Phrase, passing: st
         # The prompt may dictate a whole reply for some cases, which then needs no greeting or signature.
         is_dictated = any(one in rules.text and not figures_in(one) for one in probe.whole_replies)
         return None if is_dictated or phrase.occasion or phrase.place == "anywhere" else phrase.text
-    operations = {"startswith"} if probe.check.type == "starts-with" else probe.mentions.operations
-    wants_other_words = _EDGES[phrase.place] & operations and not any(
+    wants_other_words = probe.edge == phrase.place and not any(
         text in rules.text or phrase.text.lower() in text.lower() for text in probe.exact_texts
     )
     return phrase.text if wants_other_words and not phrase.alternatives else None

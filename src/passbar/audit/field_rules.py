@@ -28,8 +28,11 @@ def _descriptions(key: str, rules: Rules) -> Iterator[tuple[str, str]]:
     name = re.compile(rf"\b{re.escape(key).replace('_', '[_ ]')}\b[\"'`*]*", re.IGNORECASE)
     others = "|".join(re.escape(other) for other in rules.keys if other != key) or "$^"
     for sentence in rules.sentences:
-        if (found := name.search(sentence.text)) and not _CONDITION.search(sentence.text):
-            yield re.split(rf"(?:[,;.] |\band )\W?(?:{others})\b", sentence.text[found.end() :])[0], sentence.text
+        if found := name.search(sentence.text):
+            description = re.split(rf"(?:[,;.] |\band )\W?(?:{others})\b", sentence.text[found.end() :])[0]
+            lead = re.sub(r"\([^()]*\)", "", sentence.text[: found.start()])
+            if not _CONDITION.search(lead + description):
+                yield description, sentence.text
 
 
 def bounds_of(key: str, rules: Rules) -> Bounds | None:

@@ -25,7 +25,7 @@ _DIMENSIONS: dict[str, dict[str, float]] = {
     },
     "volume": {"ml": 1, "l litre liter": 1000},
     "data": {"kb": 1, "mb": 1000, "gb": 1e6, "tb": 1e9},
-    "share": {"% percent": 1},
+    "share": {"% percent percentage": 1},
     "money": {"$ usd dollar € eur euro £ gbp ¥ ₹ inr chf": 1, "cent pence p": 0.01},
     "temperature": {"°c ºc celsius": 1, "°f ºf fahrenheit": 1, "° degree": 1},
 }  # fmt: skip

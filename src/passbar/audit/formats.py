@@ -12,7 +12,7 @@ from passbar.core.text import as_text, quoted
 _JSON = re.compile(r"\bJSON\b", re.IGNORECASE)
 _KEY_LISTING = re.compile(r'\b(?:keys?|fields?)\b|\{\s*"\w+"\s*:')
 _ALL_KEYS = re.compile(
-    r"\b(?:all|every|each|always)\b[^.\n]{0,24}\b(?:required|include|present|of them)", re.IGNORECASE
+    r"\b(?:all|every|each|always)\b[^.\n]{0,24}\b(?:required|include|present|of them)|must have", re.IGNORECASE
 )
 _PROSE = re.compile(r"\b(?:in|as|use|write|only) plain (?:text|prose)\b", re.IGNORECASE)
 

@@ -62,6 +62,8 @@ class Sentence(NamedTuple):
     # The title of its section, and the sentence before it in its block.
     heading: str = ""
     previous: str = ""
+    # Whether its block is an item of a list.
+    listed: bool = False
 
 
 def says(rule: str, source: str = "prompt") -> str:
@@ -127,19 +129,16 @@ def sentences(text: str) -> Iterator[Sentence]:
         bullet = _BULLET.match(text, edge, end)
         start = bullet.end() if bullet else edge
         block, previous = text[start:end].rstrip(), ""
+        listed = bool(text[edge:start].strip(" \t\n#"))
         joined = " ".join(block.split())
         inside_quotes = [range(match.start(), match.end() - 2) for match in QUOTED.finditer(block)]
         stops = [m.end() for m in _SENTENCE_END.finditer(block) if not any(m.start() in span for span in inside_quotes)]
         for first, last in pairwise([0, *stops, len(block)]):
             if part := block[first:last].strip():
                 sentence = " ".join(part.split())
-                if (
-                    first == 0
-                    and text[edge:start].strip() not in ("", "#", "##", "###")
-                    and _LEAD_IN.fullmatch(heading)
-                ):
+                if first == 0 and listed and _LEAD_IN.fullmatch(heading):
                     sentence = f"{heading} {sentence}"
-                yield Sentence(sentence, joined, start + last - len(part), start + last, heading, previous)
+                yield Sentence(sentence, joined, start + last - len(part), start + last, heading, previous, listed)
                 previous = sentence
         if _HEADING.fullmatch(text, edge, end):
             heading = joined.strip("*:<>")

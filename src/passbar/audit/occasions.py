@@ -29,7 +29,9 @@ always required mandatory begin start end finish off brand keep stay total whole
 FORM_WORDS = keywords(_FORM_WORDS)
 
 _LABEL = re.compile(r"[\w '’&/*,-]{2,48}:\**\s")
-_CONDITIONAL = r"if|when(?:ever)?|any ?time|(?:each|every) time|in case|wherever|unless|except|until|only for"
+_CONDITIONAL = (
+    r"(?:only )?(?:if|when(?:ever)?)|any ?time|(?:each|every) time|in case|wherever|unless|except|until|only for"
+)
 _LEADING = re.compile(
     rf"(?:^|[;:]|,? (?:but|and))\s*(?P<word>{_CONDITIONAL}|should(?= (?:an?|the|some\w+|any\w*|they|you)\b)"
     r"|where|for|on|after|before|during|once|otherwise|with)\b",
@@ -41,7 +43,7 @@ _ORDER_BEGINS = re.compile(
     re.IGNORECASE,
 )
 _TRAILING = re.compile(
-    rf"(?<!even )\b(?P<word>{_CONDITIONAL}|where|as needed|depending)\b.*?(?=;|$|, (?:and|but|then)\b| [-–—] )", re.I
+    rf"(?<!even )\b(?P<word>{_CONDITIONAL}|where|as needed|depending)\b.*?(?=;|$|, (?:and|but|then|so)\b| [-–—] )", re.I
 )
 _EXCEPTING = ("unless", "except", "until")
 

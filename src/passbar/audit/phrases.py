@@ -21,7 +21,7 @@ _IMPERATIVE_LEAD = re.compile(
 _PASSIVE = re.compile(rf"\b(?:{_MODAL} (?:always )?be|(?:is|are) always)\s+(?:\w+ed|told|sent|given|shown)\b", re.I)
 _SUBJECT = re.compile(rf"^(.*?)\b(?:{_MODAL}|is|are|go(?:es)?|gets?)\b")
 _NOT_A_TIME = r"(?! (?:at|on|from|until|in|to)\b)"
-_AT_START = re.compile(rf"\b(?:(?:begin|start|open|prefix)s?\b{_NOT_A_TIME}|first (?:line|words?)\b)", re.I)
+_AT_START = re.compile(rf"\b(?:(?:begin|start|open|opener|prefix)s?\b{_NOT_A_TIME}|first (?:line|words?)\b)", re.I)
 _AT_END = re.compile(
     rf"\b(?:(?:sign(?:s|ed)?|closes?|ends?|finish(?:es)?|conclude)\b{_NOT_A_TIME}|(?:last|final) line)", re.I
 )
@@ -44,7 +44,7 @@ _BANNED_BY_PRONOUN = re.compile(
 )
 _WORDING = re.compile(
     r"\b(?:say|us(?:e|ing)|writ(?:e|ing)|mention|call|describ|includ|tell|claim|stat(?:e|ing)|promis|refer|output|add|put"
-    r"|repl|respond|answer|contain|label|address|reveal|show|return|suggest|guarantee|words?\b|phrases?\b|terms?\b)",
+    r"|begin|start|open|end\b|repl|respond|answer|contain|label|address|reveal|show|return|suggest|guarantee|words?\b|phrases?\b|terms?\b)",
     re.IGNORECASE,
 )
 _PROVISO = re.compile(r"\b(?:without|before)\b[^;]*")
@@ -110,8 +110,12 @@ def _place(lead: str) -> Place:
 
 def _in_context(occasion: Occasion, rule: Sentence, order: str) -> Occasion:
     """An order with no condition of its own may still belong to the topic of its section or paragraph."""
-    if occasion or EVERY_REPLY.search(blanked(order)) or re.search(r"\balways\b", order, re.IGNORECASE):
+    if occasion or EVERY_REPLY.search(blanked(order)):
         return occasion
+    if re.search(r"\balways\b", order, re.IGNORECASE):
+        # In "- Wilted flowers are replaced. Always ask for a photo", it means in each such case.
+        follows_a_topic = rule.listed and not SAYING.match(rule.previous) and not NEGATION.match(rule.previous)
+        return occasion.also(rule.previous) if follows_a_topic else occasion
     _, earlier = order_and_occasion(rule._replace(text=rule.previous, previous=""))
     if _INSISTS.search(order):
         return (earlier if not NEGATION.match(rule.previous) else occasion).also(rule.heading)
@@ -163,10 +167,11 @@ def _exact_phrases(rule: Sentence) -> Iterator[Phrase]:
         lead = clause_before(text, position)
         place = _place(lead)
         if is_negated(text, position) or _is_banned_later(unquoted, position):
-            # A ban on opening or closing with some words allows them elsewhere.
-            if place == "anywhere" and (not is_negated(text, position) or _forbids_saying(lead)):
+            if not is_negated(text, position) or _forbids_saying(lead):
                 proviso = _PROVISO.search(unquoted, position)
-                yield Phrase(words, rule, True, True, occasion._replace(unless=proviso[0]) if proviso else occasion)
+                yield Phrase(
+                    words, rule, True, True, occasion._replace(unless=proviso[0]) if proviso else occasion, place
+                )
             continue
         is_ordered = SAYING.search(lead) or place != "anywhere" or _BEGINNING_WITH.search(lead)
         is_example = bool(_EXAMPLE.search(lead))
@@ -199,7 +204,15 @@ def _described_phrases(rule: Sentence) -> Iterator[Phrase]:
             continue
         subject = _SUBJECT.match(text)
         when = occasion.also(subject[1] if subject and subject.end(1) <= verb.start() else "")
-        if not when and (_spelt_out(order) or not (_INSISTS.search(order) or EVERY_REPLY.search(text))):
+        is_standing = not when and _place(verb[0]) != "anywhere" and rest.startswith("by ") and not _spelt_out(order)
+        if rest in ("so", "it", "this", "that"):
+            # As in "Domains are non-refundable, and you must say so".
+            rest = order[: verb.start()].strip() if names_a_topic(order[: verb.start()]) else rule.previous
+            when = when.also(rest)
+        elif is_standing:
+            yield Phrase(rest, rule, False, False)
+            continue
+        elif not when and (_spelt_out(order) or not (_INSISTS.search(order) or EVERY_REPLY.search(text))):
             # Where the rule spells the words out, the rest of it only introduces them.
             when = Occasion(f"{rule.heading} {rule.block}")
         yield Phrase(rest, rule, False, False, _in_context(when, rule, order))

@@ -147,6 +147,13 @@ class Probe:
         return self.exact_texts if is_a_choice and len(self.exact_texts) == str(self.value).count("|") + 1 else []
 
     @property
+    def edge(self) -> str | None:
+        """The end of the reply that it looks at, if it looks at just one."""
+        names = {self.check.type, *(name.lower() for name in self.mentions.operations)}
+        at_start = bool(names & {"starts-with", "startswith"})
+        return None if at_start == ("endswith" in names) else "start" if at_start else "end"
+
+    @property
     def sizes(self) -> list[int]:
         # A script may return a count for its threshold to judge.
         counts = {"length", "size", "len", "count", "sum", "indexOf", "find", "search"} & self.mentions.operations

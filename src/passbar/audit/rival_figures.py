@@ -116,6 +116,7 @@ def _is_stated(figure: Figure, fit: _Fit, facts: list[Fact], setting: Setting, r
         for one in facts
         if ((one.figure.unit or not figure.unit) and not is_misplaced) or rules.shared_subject(one.label, setting.topic)
     ]
+    known += [one for one in figures_in(setting.question) if one.unit or not (figure.unit and fit.framed)]
     known += () if figure.unit else figures_in(rules.text)
     return any(figure.is_stated_by(other) for other in known)
 
@@ -126,7 +127,7 @@ def _is_proven(figure: Figure, fact: Fact, fit: _Fit, rivals: list[Fact], settin
         return True
     if figure.canonical:
         is_spelt_out = keywords(figure.text) and keywords(figure.text) <= keywords(setting.input)
-        return fit.in_rule >= 1 and not is_spelt_out and (fit.answered or not setting.outputs)
+        return not is_spelt_out and (fit.answered or (fit.in_rule >= 1 and not setting.outputs))
     if figure.unit and fit.same_unit:
         # A text that is only to be retold has no question to tie a figure to, but may have just one of its kind.
         is_retold = rivals == [fact] and fact not in rules.facts and "?" not in setting.question
@@ -150,7 +151,7 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     is_a_brief = "?" not in setting.question and not ASKS_FOR_AN_AMOUNT.search(setting.question)
     briefed = [one for one in rules_of(setting.question).facts if is_a_brief and _is_framed(figure, wording, one)]
     rivals = [fact for fact in (*facts, *briefed) if _is_rival(figure, fact.figure)]
-    if not rivals or any(figure.is_stated_by(one) for one in figures_in(setting.question)):
+    if not rivals:
         return None
     if len(rivals) > _MOST_RIVALS:
         said = {one.numbers for output in setting.outputs for one in figures_in(output)}

@@ -9,7 +9,7 @@ from passbar.audit.asides import asides_in
 from passbar.audit.figures import UNIT_KEYWORDS, Figure, figures_in
 from passbar.audit.language import CONDITION, Sentence, keywords, sentences, shared, stem
 from passbar.audit.limits import Limit, limits_in
-from passbar.audit.occasions import FORM_WORDS, order_and_occasion
+from passbar.audit.occasions import FORM_WORDS
 from passbar.audit.phrases import Phrase, phrases_in
 
 # A longer run of text with no full stop is data, and not a rule.
@@ -110,8 +110,11 @@ class Rules:
         for sentence in self.sentences if "json" in self.text.lower() else ():
             listed = _LISTED_KEYS.search(sentence.text)
             names = re.findall(r"\b(?!and\b)\w+", listed[1]) if listed else _WRITTEN_KEY.findall(sentence.text)
+            if not names or re.search(r'\bkeys:? "', sentence.text):
+                named = re.search(r'\b(?:keys|fields):? (".*)', re.sub(r"\([^()]*\)", "", sentence.text))
+                names = re.findall(r'"(\w+)"', named[1]) if named else names
             entry = _KEY_ENTRY.match(self.text, sentence.start) if is_in_a_list else None
-            if not order_and_occasion(sentence)[1] or entry:
+            if entry or not CONDITION.search(re.sub(r"\([^()]*\)", "", sentence.text)):
                 found = dict.fromkeys([entry[1]] if entry else names, sentence) | found
             is_in_a_list = bool(entry or _BEFORE_KEYS.search(sentence.text) or (is_in_a_list and sentence.previous))
         return found

@@ -19,6 +19,9 @@ _PROPERTY = re.compile(r"(?P<owner>\boutput|\))\.(?P<name>[A-Za-z_]\w*)\b(?!\s*\
 _VARIABLE = re.compile(r"""\bcontext(?:\.vars\.(\w+)\b(?!\()|(?:\.vars|\[['"]vars['"]\])\[['"](\w+)['"]\])""")
 _UNLIKE_COLLECTIONS = re.compile(r"\b(?:list|sorted)\(.*\) *[=!]= *\{[^:{}]*\}|\bset\(.*\) *[=!]= *\[")
 _NEW_OBJECT = re.compile(r"[=!]==\s*(?:\[[^\]]*\](?!\s*[.\[])|\{\s*\}|NaN\b)")
+_NOT_IN_JAVASCRIPT = re.compile(
+    r"\boutput(?:\.\w+\(\))*\.(contains|include|lower|upper|strip|startswith|endswith|count)\("
+)
 _BELOW_ZERO = re.compile(r"(?:\.length|\blen\((?:[^()]|\([^()]*\))*\))\s*<\s*0(?![.\d])")
 _WORDS = r"""\.split\((?:/\\s\+?/|['"] ['"])?\)"""
 _PHRASE_IN_WORDS = re.compile(
@@ -71,6 +74,11 @@ def _missing_variable(subject: Subject) -> Slip | None:
 
 def slip_in(subject: Subject) -> Slip | None:
     source = subject.probe.source
+    if any("\b" in pattern for pattern, _ in subject.probe.mentions.patterns):
+        evidence = r"In a plain string, \b is a backspace character and not a word boundary."
+        return Slip(evidence, "Use a raw string or a regex literal, or double the backslash.")
+    if subject.check.type == "javascript" and (foreign := _NOT_IN_JAVASCRIPT.search(source)):
+        return Slip(f"JavaScript strings have no method `{foreign[1]}`, so calling it throws.", "Correct its name.")
     if negative := _BELOW_ZERO.search(source):
         return Slip(f"A length is never below zero, so `{negative[0]}` is always false.", "Correct the comparison.")
     if split := _PHRASE_IN_WORDS.search(source):

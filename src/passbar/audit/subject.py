@@ -75,7 +75,7 @@ class Setting:
             for name, value in self.variables.items()
             if len(text := as_text(value)) <= _SETTING_CHARACTERS and (" " not in text or text[0].isdigit())
         }
-        texts = []
+        blank, texts = dict.fromkeys(self.variables, ""), []
         for template in dict.fromkeys(target.prompt.template for target in self.plan.targets):
             dictated = {name: self.variables.get(name, "") for name in _DICTATED.findall(template)}
             try:
@@ -83,7 +83,9 @@ class Setting:
                     as_text(value) for name, value in self._trusted.items() if name not in variables_of_prompt(template)
                 ]
                 texts.append(
-                    "\n\n".join([plain_text(render_prompt(template, settings | dictated | self._trusted)), *unused])
+                    "\n\n".join(
+                        [plain_text(render_prompt(template, blank | settings | dictated | self._trusted)), *unused]
+                    )
                 )
             except PassbarError:
                 texts.append(plain_text(template))
