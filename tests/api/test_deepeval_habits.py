@@ -7,6 +7,8 @@ import pytest
 
 from passbar import assert_test, evaluate
 from passbar.metrics import ExactMatchMetric, FaithfulnessMetric, GEval
+from passbar.store.cells import read_cells
+from passbar.store.database import Store
 from passbar.test_case import ConversationalTestCase, LLMTestCase, ToolCall
 
 JUDGE = "openai:chat:judge"
@@ -38,10 +40,11 @@ def test_an_inner_module_says_what_to_use_for_a_name_that_is_lacking():
 
 def test_text_cut_inside_an_emoji_is_judged_and_does_not_end_the_batch(server):
     server.script('{"reason": "Fine.", "score": 9}')
-    cut = LLMTestCase(input="q\ud83d", actual_output="a\ud83d", retrieval_context=["\ud83d\ude00 \ud83d"])
+    cut = LLMTestCase(input="q\ud83d", actual_output="a\ud83d", retrieval_context=["\ud83d"], metadata={"k": "\ud83d"})
     result = evaluate([cut, CASE], [GEval("Tone", evaluation_steps=["Look."], model=JUDGE)])
-    assert [(one.actual_output, one.success) for one in result.test_results] == [("a\ufffd", True), ("a", True)]
-    assert cut.retrieval_context == ["😀 \ufffd"]
+    assert [one.success for one in result.test_results] == [True, True]
+    with Store.open() as store:
+        assert next(iter(read_cells(store, result.run_id))).sample.text == "a\ufffd"
 
 
 def test_records_go_to_and_from_plain_data():

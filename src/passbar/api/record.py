@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import inspect
-import re
 from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, Self
@@ -11,8 +10,6 @@ from typing import Any, Self
 import msgspec
 
 from passbar.core.errors import did_you_mean
-
-_HALF = re.compile(r"[\ud800-\udfff]")
 
 
 @cache
@@ -27,13 +24,6 @@ def plain(value: Any) -> Any:
     return msgspec.to_builtins(
         value, str_keys=True, enc_hook=lambda item: item.model_dump() if hasattr(item, "model_dump") else str(item)
     )
-
-
-def _whole(value: Any) -> Any:
-    """Text that was cut in the middle of an emoji cannot be sent or stored, so the half becomes U+FFFD."""
-    if isinstance(value, str) and not value.isascii() and _HALF.search(value):
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return value
 
 
 class Dumpable:
@@ -84,7 +74,6 @@ class Record(Dumpable):
         for name in names:
             if not isinstance(value := getattr(self, name), kind | None):
                 raise TypeError(f"{name} must be a {kind.__name__}, not a {type(value).__name__}.")
-            setattr(self, name, _whole(value))
 
     def _expect_lists(self, kind: type, *names: str) -> None:
         for name in names:
@@ -93,8 +82,6 @@ class Record(Dumpable):
                 setattr(self, name, value := [kind(**v) if isinstance(v, dict) else v for v in value])
             if value is not None and not (isinstance(value, list | tuple) and all(isinstance(v, kind) for v in value)):
                 raise TypeError(f"{name} must be a list of {kind.__name__}.")
-            if kind is str and value and any(_whole(text) is not text for text in value):
-                setattr(self, name, list(map(_whole, value)))
 
     @classmethod
     def model_validate(cls, fields: Mapping[str, Any]) -> Self:

@@ -6,6 +6,7 @@ from passbar.core.ids import ordered_id
 from passbar.core.plan import Case, Check
 from passbar.core.results import Reply, Sample, Usage
 from passbar.core.text import json_text
+from passbar.scripting.templates import map_strings
 from passbar.test_case import AnyTestCase, ConversationalTestCase, LLMTestCase, SingleTurnParams, ToolCall
 
 # What the application was given and held to. The rest is its doing, and must not change which case this is.
@@ -16,8 +17,13 @@ _GIVEN = (
 _VARIABLES = dict.fromkeys((*_GIVEN, *(param.value for param in SingleTurnParams if param.value != "actual_output")))
 
 
+def _whole(text: str) -> str:
+    """Text that was cut in the middle of an emoji cannot be sent or stored, so the half becomes U+FFFD."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def as_sample(test_case: AnyTestCase) -> Sample:
-    fields = test_case.model_dump(exclude_none=True)
+    fields = map_strings(test_case.model_dump(exclude_none=True), _whole)
     variables = {name: fields[name] for name in _VARIABLES if name in fields}
     if isinstance(test_case, ConversationalTestCase):
         return _conversation(variables, fields["turns"])
@@ -29,13 +35,13 @@ def as_sample(test_case: AnyTestCase) -> Sample:
         for call in fields.get("tools_called", ())
     ]
     reply = Reply(
-        test_case.actual_output,
+        fields.get("actual_output"),
         Usage(test_case.input_token_count or 0, test_case.output_token_count or 0),
         cost=fields.get("token_cost"),
         latency_ms=float(test_case.completion_time or 0) * 1000,
         tool_calls=tool_calls,
     )
-    return Sample(ordered_id(), variables, test_case.input, reply)
+    return Sample(ordered_id(), variables, fields["input"], reply)
 
 
 def _conversation(variables: dict[str, Any], turns: list[dict[str, Any]]) -> Sample:
@@ -53,7 +59,7 @@ def _conversation(variables: dict[str, Any], turns: list[dict[str, Any]]) -> Sam
 def as_case(test_case: AnyTestCase, sample: Sample, checks: tuple[Check, ...]) -> Case:
     given = {name: sample.vars[name] for name in _GIVEN if name in sample.vars}
     metadata = sample.vars.get("metadata", {}) | ({"tags": sample.vars["tags"]} if test_case.tags else {})
-    return Case(given, checks, test_case.name or "", metadata=metadata)
+    return Case(given, checks, _whole(test_case.name or ""), metadata=metadata)
 
 
 def as_test_case(sample: Sample) -> LLMTestCase:

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from passbar.audit.figures import Figure, figures_in
 from passbar.audit.rules import Fact
-from passbar.audit.subject import Setting
+from passbar.audit.setting import Setting
 
 _ASKS_FOR_A_SUM = re.compile(
     r"\b(?:total|altogether|together|combined|calculat\w+|comput\w+|convert\w*|sum|plus|difference|owe|remain\w*|left"

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from passbar.audit.auditor import Auditor, Replies, Review, Rule
 from passbar.audit.language import says
-from passbar.audit.subject import Setting, Subject, Subjects, place_case, plain_text, rule_finding
+from passbar.audit.setting import Setting, plain_text
+from passbar.audit.subject import Subject, Subjects, place_case, rule_finding
 from passbar.core.errors import PassbarError
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan, Target

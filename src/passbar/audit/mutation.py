@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from passbar.audit.auditor import Rule
 from passbar.audit.language import keywords, sentences
-from passbar.audit.subject import plain_text, rule_finding
+from passbar.audit.setting import plain_text
+from passbar.audit.subject import rule_finding
 from passbar.core.errors import PassbarError
 from passbar.core.findings import Finding
 from passbar.core.plan import Plan, Target

@@ -14,8 +14,9 @@ from passbar.audit.health import passes_nonsense
 from passbar.audit.history import History
 from passbar.audit.rubrics import compound_rubric, rubric_conflict
 from passbar.audit.rules import Rules
+from passbar.audit.setting import Setting
 from passbar.audit.size_limits import size_limit
-from passbar.audit.subject import Setting, Subject, Subjects, gravest
+from passbar.audit.subject import Subject, Subjects, gravest
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan
 from passbar.providers.runtime import Runtime

@@ -10,7 +10,8 @@ from passbar.audit.arithmetic import ASKS_FOR_AN_AMOUNT, is_derived
 from passbar.audit.figures import UNIT_KEYWORDS, Figure, figures_in
 from passbar.audit.language import keywords, occurs, sentences
 from passbar.audit.rules import Fact, Rules, rules_of
-from passbar.audit.subject import Setting, Subject
+from passbar.audit.setting import Setting
+from passbar.audit.subject import Subject
 
 # With no run to go by, one shared word ties a case to a rule only if it is this much of what the case asks.
 _LEAST_FOCUS = 0.25
