@@ -27,3 +27,12 @@ def test_whole_words_change_and_unspaced_scripts_by_character():
 
 def test_a_change_past_the_limit_is_still_marked():
     assert changes("a " * MOST_WORDS + "b", "a " * MOST_WORDS + "c") == ["b", "c"]
+
+
+def test_one_change_in_repetitive_text_is_all_that_is_marked():
+    half = "the fee is due. " * 500
+    assert changes(f"{half}Call us. {half}", f"{half}Email us. {half}") == ["Call", "Email"]
+
+
+def test_a_short_word_between_two_changes_joins_them():
+    assert changes("Ring us or write soon.", "Email us and wait soon.") == ["Ring us or write", "Email us and wait"]

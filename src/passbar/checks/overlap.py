@@ -1,13 +1,16 @@
 """Checks that measure the output's words, or how many it shares with a reference."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import chain, combinations
 from typing import Any
 
+import polyleven
+
 from passbar.checks.base import CheckError, Trial, Verdict, check, graded, vet_share
 from passbar.checks.words import count_words, sentences, spaced_words, treebank_words
+from passbar.core.alignment import common_places
 from passbar.core.text import as_text, plural, quoted
 
 LONGEST_NGRAM = 4
@@ -32,10 +35,8 @@ def references(value: Any) -> list[str]:
 @check("levenshtein")
 def levenshtein(trial: Trial) -> Verdict:
     """At most `threshold` (5) characters must be added, removed or changed to turn the output into the value."""
-    from rapidfuzz.distance import Levenshtein
-
     limit = 5 if trial.check.threshold is None else trial.check.threshold
-    distance = Levenshtein.distance(trial.text, as_text(trial.value), score_hint=int(limit))
+    distance = polyleven.levenshtein(trial.text, as_text(trial.value))
     side = "within" if distance <= limit else "over"
     return Verdict(
         distance <= limit,
@@ -77,27 +78,6 @@ def _rouge_s(output: str, reference: str) -> float:
     return 1 if found == wanted else _f1(Counter(combinations(found, 2)), Counter(combinations(wanted, 2)))
 
 
-def _common_places(reference: list[str], other: list[str]) -> Iterator[int]:
-    """Where a longest common subsequence lies in the reference. Ties go as in ROUGE, which walks back from the end."""
-    places: dict[str, int] = defaultdict(int)
-    for at, word in enumerate(reference):
-        places[word] |= 1 << at
-    # One row of the usual table in each integer: a clear bit is a place where the length grows.
-    rows = [(1 << len(reference)) - 1]
-    for word in other:
-        matched = rows[-1] & places[word]
-        rows.append((rows[-1] + matched) | (rows[-1] - matched))
-    at, row = len(reference) - 1, len(other)
-    while at >= 0 and row:
-        if reference[at] == other[row - 1]:
-            yield at
-            at, row = at - 1, row - 1
-        elif rows[row] >> at & 1:
-            at -= 1
-        else:
-            row -= 1
-
-
 def _rouge_l(output: str, reference: str) -> float:
     """Summary-level: a reference word counts if any sentence of the output has it in a longest common subsequence."""
     found, wanted = ([treebank_words(sentence) for sentence in sentences(text)] for text in (output, reference))
@@ -108,7 +88,7 @@ def _rouge_l(output: str, reference: str) -> float:
         )
     shared: Counter[str] = Counter()
     for sentence in wanted:
-        shared.update(sentence[at] for at in {at for other in found for at in _common_places(sentence, other)})
+        shared.update(sentence[at] for at in {at for other in found for at, _ in common_places(sentence, other)})
     available = Counter(word for sentence in found for word in sentence)
     return 2 * (shared & available).total() / (available.total() + sum(map(len, wanted)))
 

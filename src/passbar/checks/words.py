@@ -3,12 +3,12 @@
 import re
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-_UNSPACED = (
+UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u31f0-\u31ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
     "\uff66-\uff9f\U00020000-\U0003ffff"
 )
 _WIDE_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
-_ALONE = re.compile(f"([{_UNSPACED}{_WIDE_PUNCTUATION}])")
+_ALONE = re.compile(f"([{UNSPACED}{_WIDE_PUNCTUATION}])")
 _PUNCTUATION = re.compile(r"""(\.\.\.|--|[;@#$%&?!()\[\]{}<>"“”]|[,:](?!\d)|\.(?=["')\]”]*\s*$))""")
 _CLITIC = re.compile(r"(?<=[^\s'])(n't|'(?:s|m|d|ll|re|ve)?)(?=\s|$)")
 _FUSED = re.compile(r"\b(can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))")

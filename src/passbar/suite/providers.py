@@ -1,7 +1,7 @@
 """A suite's `providers`, and the judges that its checks name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,14 @@ _EMBEDDING_ID = re.compile(r":(embeddings?|feature-extraction|sentence-similarit
 _NUMBER_SETTINGS = {"temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "num_predict"}
 _NUMBER_SETTINGS |= {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxTokens", "maxOutputTokens"}
 _EMBEDDING_FUNCTION = re.compile("call_embedding_api|callEmbeddingApi")
+_NO_JUDGE = (
+    "this check needs a judge. Name one in defaultTest.options.provider, "
+    f"or set PASSBAR_JUDGE or one of {', '.join(DEFAULT_JUDGES)}."
+)
+_NO_EMBEDDER = (
+    "this check needs an embedding model. Name one in defaultTest.options.provider.embedding, or set "
+    f"PASSBAR_EMBEDDER or one of {', '.join(DEFAULT_EMBEDDERS)}. {LOCAL_EMBEDDER} needs no key."
+)
 
 
 class _SharedSettings(msgspec.Struct, rename="camel"):
@@ -60,9 +68,8 @@ class ProviderLoader:
         self._files: dict[Path, Any] = {}
         # Every distinct provider, with the first place that names it.
         self.places: list[tuple[ProviderSpec, Location]] = []
-        # The judge and the embedding model that were chosen for checks which name none.
+        # The judge that was chosen for checks which name none.
         self.unpinned_judge: str | None = None
-        self.unpinned_embedder: str | None = None
 
     def columns(self, raw: Any, where: Location) -> list[ProviderSpec]:
         specs = []
@@ -89,37 +96,27 @@ class ProviderLoader:
 
     def judge(self, raw: Any, where: Location) -> ProviderSpec:
         """The model that reads text for a check. A grader that only embeds leaves this to the default."""
-        raw, where = self._only_entry(raw, where)
-        if _is_split(raw):
-            raw = raw.get("text")
-        elif _EMBEDDING_ID.search(_id_of(raw)):
-            raw = None
-        if raw is None:
-            raw = default_judge(self._reader.env)
-            self.unpinned_judge = raw or UNPINNED.id
-        if raw is None and self._need_judge:
-            raise PassbarError(
-                "this check needs a judge. Name one in defaultTest.options.provider, "
-                f"or set PASSBAR_JUDGE or one of {', '.join(DEFAULT_JUDGES)}."
-            )
-        return UNPINNED if raw is None else self.one(raw, where)
+        if named := self._named("text", lambda provider_id: not _EMBEDDING_ID.search(provider_id), raw, where):
+            return named
+        chosen = default_judge(self._reader.env)
+        self.unpinned_judge = chosen or UNPINNED.id
+        return self._default(chosen, where, _NO_JUDGE)
 
     def embedder(self, raw: Any, where: Location) -> ProviderSpec:
         """The model that embeds text for a check. A grader that cannot embed leaves this to the default."""
+        named = self._named("embedding", self._embeds, raw, where)
+        return named or self._default(default_embedder(self._reader.env), where, _NO_EMBEDDER)
+
+    def _named(self, role: str, can_fill: Callable[[str], bool], raw: Any, where: Location) -> ProviderSpec | None:
+        """The provider that a grader names for this role, if it names one."""
         raw, where = self._only_entry(raw, where)
-        if _is_split(raw):
-            raw = raw.get("embedding")
-        elif not self._embeds(_id_of(raw)):
-            raw = None
-        if raw is None:
-            raw = default_embedder(self._reader.env)
-            self.unpinned_embedder = raw or UNPINNED.id
-        if raw is None and self._need_judge:
-            raise PassbarError(
-                "this check needs an embedding model. Name one in defaultTest.options.provider.embedding, or set "
-                f"PASSBAR_EMBEDDER or one of {', '.join(DEFAULT_EMBEDDERS)}. {LOCAL_EMBEDDER} needs no key."
-            )
-        return UNPINNED if raw is None else self.one(raw, where)
+        named = raw.get(role) if _is_split(raw) else raw if can_fill(_id_of(raw)) else None
+        return None if named is None else self.one(named, where)
+
+    def _default(self, provider_id: str | None, where: Location, if_missing: str) -> ProviderSpec:
+        if provider_id is None and self._need_judge:
+            raise PassbarError(if_missing)
+        return UNPINNED if provider_id is None else self.one(provider_id, where)
 
     def _embeds(self, provider_id: str) -> bool:
         if provider_id.startswith(("file://", "python:")):

@@ -4,7 +4,7 @@ import contextlib
 import glob
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from passbar.scripting.errors import TemplateError
 from passbar.scripting.prompts import is_set
 from passbar.scripting.templates import render
 from passbar.suite.format import Entry
+from passbar.suite.spelling import misspelling_of
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
@@ -173,20 +174,6 @@ class Reader:
         elif not kind.is_open:
             match = near_miss(key, known.keys() - raw.keys())
             self.warn(where, f"{unknown}. It is ignored." + (f' Did you mean "{match}"?' if match else ""))
-
-
-@lru_cache(maxsize=1024)
-def misspelling_of(word: str, known: tuple[str, ...]) -> str | None:
-    """The name that `word` differs from by a slip of the hand. A word that is only similar may be meant as it is."""
-    from rapidfuzz.distance.OSA import distance
-
-    def bare(name: str) -> str:
-        return re.sub(r"[\s_-]", "", name.lower())
-
-    slips, name = min((distance(bare(word), bare(name)), name) for name in known)
-    length = max(len(bare(word)), len(bare(name)))
-    allowed = 0 if length < 4 else 1 if length < 10 else 2
-    return name if slips <= allowed else None
 
 
 def matching_files(pattern: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from passbar.checks.unsupported import why_unsupported
 from passbar.core.errors import InputError, Location, PassbarError, Problem
 from passbar.core.tables import Table, header_key, read_table
 from passbar.core.text import quoted
-from passbar.suite.reader import misspelling_of
+from passbar.suite.spelling import misspelling_of
 
 _PLAIN_COLUMNS = ("__description", "__prefix", "__suffix", "__metric", "__threshold", "__providerOutput", "__id")
 _BY_KEY = {header_key(name): name for name in _PLAIN_COLUMNS}

@@ -1,18 +1,19 @@
 """Word-level differences between two texts."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
+from passbar.checks.words import UNSPACED
+from passbar.core.alignment import common_places
 
 # Aligning takes memory in the square of the length, so past this many words the rest counts as one.
 MOST_WORDS = 8000
 CONTEXT_CHARS = 160
-# Scripts that are written without spaces change one character at a time.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 # The marks of Latin, Hebrew, Arabic and Indic scripts, which \w leaves out.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
-_WORD = re.compile(rf"\n| ?(?:[^\W{_UNSPACED}]|[{_MARKS}])+| ?\S|\s")
+# Scripts that are written without spaces change one character at a time.
+_WORD = re.compile(rf"\n| ?(?:[^\W{UNSPACED}]|[{_MARKS}])+| ?\S|\s")
 
 
 class Piece(NamedTuple):
@@ -34,22 +35,37 @@ def _replacement(removed: str, added: str) -> list[Piece]:
     ]
 
 
+def _shared_stretches(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Where each starts in the two, and its length. The last reaches both ends, even if it is empty."""
+    most = min(len(old), len(new))
+    ending = next((count for count in range(most) if old[~count] != new[~count]), most)
+    old_end, new_end = len(old) - ending, len(new) - ending
+    old_start = new_start = length = 0
+    # Aligned backwards, a word pairs with its first repeat and not its last.
+    for old_back, new_back in common_places(old[:old_end][::-1], new[:new_end][::-1]):
+        place = old_end - 1 - old_back, new_end - 1 - new_back
+        if place != (old_start + length, new_start + length):
+            yield old_start, new_start, length
+            (old_start, new_start), length = place, 0
+        length += 1
+    yield old_start, new_start, length
+    yield old_end, new_end, ending
+
+
 def word_diff(before: str, after: str) -> list[Piece]:
     """Without the added pieces it spells `before`, and without the removed ones `after`."""
     old, new = _words(before), _words(after)
-    numbers: dict[str, int] = {}
-    steps = list(Indel.opcodes(*([numbers.setdefault(word, len(numbers)) for word in side] for side in (old, new))))
     pieces: list[Piece] = []
-    removed = added = ""
-    for index, step in enumerate(steps):
-        was, now = "".join(old[step.src_start : step.src_end]), "".join(new[step.dest_start : step.dest_end])
+    old_done = new_done = 0
+    for old_start, new_start, length in _shared_stretches(old, new):
+        same = "".join(old[old_start : old_start + length])
+        is_at_an_end = old_start == new_start == 0 or (old_start + length, new_start + length) == (len(old), len(new))
         # A short word that two rewritten phrases happen to share would only chop them up.
-        if step.tag != "equal" or (0 < index < len(steps) - 1 and len(was) <= 4 and "\n" not in was):
-            removed, added = removed + was, added + now
-        else:
-            pieces += [*_replacement(removed, added), Piece("same", was)]
-            removed = added = ""
-    return [piece for piece in pieces + _replacement(removed, added) if piece.text]
+        if is_at_an_end or len(same) > 4 or "\n" in same:
+            removed, added = "".join(old[old_done:old_start]), "".join(new[new_done:new_start])
+            pieces += [*_replacement(removed, added), Piece("same", same)]
+            old_done, new_done = old_start + length, new_start + length
+    return [piece for piece in pieces if piece.text]
 
 
 def is_rewrite(pieces: list[Piece]) -> bool:
