@@ -7,7 +7,7 @@ from peewee import chunked
 from passbar.core.results import Score
 from passbar.core.traces import TraceFilter
 from passbar.store.database import KEYS_PER_QUERY, Store
-from passbar.store.scores import SCORE_FIELDS, score_from_row, score_row
+from passbar.store.scores import SCORE_FIELDS, Row, score_from_row, score_row
 from passbar.store.tables import Scores
 from passbar.store.trace_queries import IS_ADDED, selecting
 from passbar.store.trace_tables import TraceCacheKeys, Traces
@@ -30,8 +30,13 @@ def stored_ids(store: Store, ids: Iterable[str]) -> set[str]:
     return {trace_id for query in queries for (trace_id,) in store.rows(query)}
 
 
+def add_scores(store: Store, rows: Sequence[Row]) -> None:
+    """The one way to save scores that are given to a sample later, since the sample may be a trace."""
+    store.insert(Scores, rows)
+
+
 def save_trace_scores(store: Store, scores: Sequence[tuple[str, Score]], cache_keys: Sequence[tuple[str, str]]) -> None:
-    store.insert(Scores, [score_row(trace_id, None, score) for trace_id, score in scores])
+    add_scores(store, [score_row(trace_id, None, score) for trace_id, score in scores])
     store.insert(TraceCacheKeys, cache_keys, on_conflict="keep")
 
 
