@@ -96,6 +96,9 @@ HARMLESS = [
     "a basic question about risk-assessment-procedures", "Please call about order 20270104123", "ZIP 94105-1234",
     "passport expires 2027-01-04", "max_tokens: 1024000", "01-02-2027 1500",
     "ee7466a6-2677-4089-b94a-bc2ae1212e41", "004-9073522-0276994", "order 0232781286", "May 12 2026-2027",
+    "account balance 12345678", "the account ending in 1234", "account 2027-01-04", "account: 12500.00", "account 1042",
+    "No account number? Order 12345678 will do", "the account number changed on 2027-01-04", "accountant 12345678",
+    "account id 55012345-e29b-41d4-a716-446655440000", "your account number owes $1250000", "discount 12345678",
 ]  # fmt: skip
 
 
@@ -124,6 +127,7 @@ def test_neighbours_and_labels():
         "my card is 4111 1111 1111 1112": "my card is <CARD>",
         "+1 202-555-0143 2027-01-04": "<PHONE> 2027-01-04",
         "call me on 2025550143 about order 2025550144": "call me on <PHONE> about order 2025550144",
+        "(+44 20 7946 0958) or (+44) 20 7946 0958, tel (5550143)": "(<PHONE>) or <PHONE>, tel (<PHONE>)",
         "415-555-0132x12": "<PHONE>x12",
         "SSN: 078051120. Passport no. X1234567": "SSN: <NATIONAL_ID>. Passport no. <NATIONAL_ID>",
         "请发到pat@example.com或致电202-555-0143。": "请发到<EMAIL>或致电<PHONE>。",
@@ -141,6 +145,24 @@ def test_neighbours_and_labels():
         "my ID number is 8001015009087": "my ID number is <NATIONAL_ID>",
     }
     assert {text: kinds(text) for text in expected} == expected
+
+
+def test_account_numbers_are_told_by_the_words_beside_them():
+    expected = {
+        "sort code 12-34-56, account 12345678.": "sort code <ACCOUNT>, account <ACCOUNT>.",
+        "routing 021000021 acct #000123456789": "routing <ACCOUNT> acct #<ACCOUNT>",
+        "the account number for my refund is 12345678": "the account number for my refund is <ACCOUNT>",
+        "12345678 is my account number": "<ACCOUNT> is my account number",
+        "from account 12345678 to 87654321 on 2027-01-04": "from account <ACCOUNT> to <ACCOUNT> on 2027-01-04",
+        "account no. 1234 5678 2027-01-04": "account no. <ACCOUNT> 2027-01-04",
+        "account number 12345678 20 times, order 12345679": "account number <ACCOUNT> 20 times, order 12345679",
+        "account number 4111 1111 1111 1111 12/27": "account number <CARD> 12/27",
+        "account number DE89 3704 0044 0532 0130 00": "account number <IBAN>",
+        "我的账号是6222021234567。": "我的账号是<ACCOUNT>。",
+        '{"accountNumber": 123456, "total": 123456}': '{"accountNumber": "<ACCOUNT>", "total": 123456}',
+    }
+    assert {text: kinds(text) for text in expected} == expected
+    assert mask("account 1234-5678") == mask("account 12345678")
 
 
 def test_equal_values_get_equal_placeholders_under_one_key():
@@ -175,6 +197,63 @@ def test_no_wrapping_hides_a_value(planted, wrappings, in_address):
         text = wrap(text)
     assert PLACEHOLDER.findall(mask(text)) == [kind]
     assert mask(planted[1]) in mask(text)
+
+
+def digits(least, most):
+    return st.text("0123456789", min_size=least, max_size=most)
+
+
+@st.composite
+def cards(draw):
+    body = draw(st.sampled_from(["4", "51", "55", "6011"])).ljust(4, "2") + draw(digits(11, 11))
+    total = sum(sum(divmod(int(digit) * (2 - place % 2), 10)) for place, digit in enumerate(body))
+    return draw(st.sampled_from(["", " ", "-"])).join(re.findall("....", f"{body}{-total % 10}"))
+
+
+@st.composite
+def ibans(draw):
+    country, size = draw(st.sampled_from([("DE", 18), ("ES", 20), ("BE", 12), ("NO", 11)]))
+    body = draw(digits(size, size))
+    check = 98 - int(f"{body}{int(country[0], 36)}{int(country[1], 36)}00") % 97
+    return draw(st.sampled_from(["", " "])).join(re.findall(".{1,4}", f"{country}{check:02}{body}"))
+
+
+def shaped(pattern):
+    return st.from_regex(re.compile(pattern, re.ASCII), fullmatch=True)
+
+
+# For each kind, the words before a value, and values that nobody chose.
+DRAWN = {
+    "EMAIL": (st.just(""), shaped(r"[a-z][a-z0-9._+]{0,12}[a-z0-9]@[a-z]{2,10}\.(com|org|co\.uk)")),
+    "CARD": (st.just(""), cards()),
+    "IBAN": (st.just(""), ibans()),
+    "PHONE": (st.just(""), shaped(r"\([2-9]\d\d\) \d{3}-\d{4}|\+44 20 7\d{3} \d{4}")),
+    "NATIONAL_ID": (st.just(""), shaped(r"\d{3}-\d\d-\d{4}")),
+    "IP": (st.just(""), st.ip_addresses(network="198.18.0.0/15").map(str)),
+    "SECRET": (st.just(""), shaped(r"(sk-|ghp_)[A-Z][A-Za-z0-9]{20,40}")),
+    "ACCOUNT": (
+        shaped(
+            r"([Aa]ccount (number|no\.)|ACCT NO|a/c|bank account|Kontonummer|account_number)( is |: |:\*\* | #| |=)"
+        ),
+        digits(6, 11) | shaped(r"\d{4} \d{4}|\d{3}-\d{6}-\d\d|(ACC-|CU)\d{6,7}"),
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DRAWN)
+@given(st.data(), st.sampled_from(["", "see ", "(", "请用"]), st.sampled_from(["", ".", ", ok", ")", "。"]))
+def test_any_value_of_a_kind_is_masked_whole(kind, data, before, after):
+    label, value = map(data.draw, DRAWN[kind])
+    text, expected = (f"{before}{label}{middle}{after}" for middle in (value, f"<{kind}>"))
+    assert kinds(text) == expected
+    assert mask(mask(text)) == mask(text)
+    wrap = data.draw(st.sampled_from(WRAPPINGS))
+    assert PLACEHOLDER.findall(mask(wrap(text))) == [kind]
+
+
+@given(shaped(r"(Order|invoice|tracking no) #?\d{4,11}|\$\d{1,3}(,\d{3}){0,3}\.\d\d") | st.datetimes().map(str))
+def test_any_order_number_price_or_date_survives(harmless):
+    assert mask(text := f"About {harmless}, on my account.") == text
 
 
 @given(st.lists(st.sampled_from([*HARMLESS, *(value for _, value in PLANTED)]) | st.text(max_size=12), max_size=6))

@@ -31,10 +31,11 @@ _JSON_VALUE = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|-?\d[\d.eE+-]*+')
 # The name of a field tells what its bare digits are.
 _TELLING_FIELD = re.compile(
     r"phone|mobile|\btel\b|cell|fax|whatsapp|msisdn|card|ssn|social|national|passport|tax|licen[sc]e|iban|nino|aadhaa?r"
-    r"|\b(?:nhs|cpf|dni|bsn|cc|pan)\b|pesel|order|invoice|tracking|reference|version|token$|key$",
+    r"|acc(?:oun)?t|routing|sort.?code|bank|konto|compte|cuenta|clabe|rekening|checking|savings|transit"
+    r"|\b(?:nhs|cpf|dni|bsn|cc|pan|acc|bsb|aba|bban|blz)\b|pesel|order|invoice|tracking|reference|version|token$|key$",
     re.IGNORECASE,
 )
-_SMALLEST_PERSONAL_NUMBER = 1_000_000
+_SMALLEST_PERSONAL_NUMBER = 10_000
 # Without these there is nothing for a built-in rule to find.
 _COULD_MATCH = re.compile(r"[\d@:=\\%&_-]|[^\x00-\x7f]| is|[Bb](?:earer|asic) |AKIA|ASIA|AIza|eyJ").search
 
@@ -124,7 +125,7 @@ class Masker:
         def replace(match: re.Match[str]) -> str:
             nonlocal field
             literal, colon = match.groups("")
-            if not literal and len(match[0]) < 7 and _hint(field) is not None:
+            if not literal and len(match[0]) < 5 and _hint(field) is not None:
                 return match[0]
             value = match[0] if not literal else parse_json(literal) if "\\" in literal else literal[1:-1]
             masked = self.text(value, "" if colon else field, depth)
