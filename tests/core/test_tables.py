@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import datetime
 import io
@@ -89,6 +90,40 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, content, cause):
         read(tmp_path, content)
 
 
+PRICES = "item;price;verdict\na;1,5;pass\nb;1.200,25;fail\n"
+
+
+@pytest.mark.parametrize(
+    "closing",
+    ["Total;1201,75;", "TOTAL:;1 201,75;2", "Summe;€1.201,75;\nAverage;600,9;", "\n\nGrand total;;2", "合計;1201.75"],
+)
+def test_closing_totals_are_not_rows(tmp_path, closing):
+    assert read(tmp_path, PRICES + closing) == read(tmp_path, PRICES)
+
+
+@pytest.mark.parametrize("closing", ["Total;7;", "Total;;", "Total: 2 items;;"])
+def test_a_total_that_does_not_add_up_is_named(tmp_path, closing):
+    with pytest.raises(PassbarError, match="row 4 looks like a total"):
+        read(tmp_path, PRICES + closing)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["q,a\n2+2,4\nTotal,7", "q,a\nHi,Hallo\nTotal,Summe", "q,a\nx,5\nTotal,5\ny,6", "q\nMean\nTotal", "q,a\nTotal,0"],
+)
+def test_a_row_that_only_says_total_stays(tmp_path, content):
+    assert len(read(tmp_path, content)) == content.count("\n")
+
+
+def test_units_under_the_header_are_not_a_row(tmp_path):
+    assert read(tmp_path, PRICES.replace("\n", "\n;€;\n", 1)) == read(tmp_path, PRICES)
+    assert len(read(tmp_path, "sign,name\n$,\n€,euro\n")) == len(read(tmp_path, "a,b\n-,%\n1,2\n")) == 2
+
+
+def test_one_column_keeps_its_decimal_commas(tmp_path):
+    assert read(tmp_path, "score\n1,5\n2,25\n") == [{"score": "1,5"}, {"score": "2,25"}]
+
+
 def test_workbook_cells_become_sensible_text(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
         book.add_worksheet("Empty")
@@ -118,6 +153,27 @@ def test_any_cells_survive_any_separator(tmp_path_factory, rows, separator, titl
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows([["March tests", ""]] * titled + [["q", "__expected"], *rows])
     assert [tuple(row.values()) for row in read(tmp_path_factory.getbasetemp(), stream.getvalue())] == rows
+
+
+@seeded
+@given(
+    st.lists(st.integers(-(10**8), 10**8), min_size=1, max_size=60), st.sampled_from([",.", ".,", " ,"]), st.booleans()
+)
+def test_a_total_is_left_out_however_its_numbers_are_written(tmp_path_factory, cents, marks, titled):
+    def written(amount):
+        return f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks))
+
+    rows = [{"q": f"case {at}", "price": written(amount)} for at, amount in enumerate(cents)]
+    lines = [*["March;"] * titled, "q;price", *(";".join(row.values()) for row in rows), f"Total;{written(sum(cents))}"]
+    assert read(tmp_path_factory.getbasetemp(), "\n".join(lines)) == rows
+
+
+@seeded
+@given(st.lists(st.sampled_from(["a", "Total", "sep=", "1", "$", "# ", "```", "\0", *',;\t\r\n\n\n" ']), max_size=14))
+def test_any_text_is_read_or_refused_with_a_message(tmp_path_factory, pieces):
+    with contextlib.suppress(PassbarError):
+        rows = read(tmp_path_factory.getbasetemp(), "".join(pieces))
+        assert all(row.keys() == rows[0].keys() and "".join(row.values()).strip() for row in rows)
 
 
 @seeded

@@ -1,7 +1,9 @@
+from collections import Counter
+
 import pytest
 from support.labelling import import_traces, make_queue, stored_labels
 
-from passbar.review.agreement import cohens_kappa
+from passbar.core.kappa import cohens_kappa
 from passbar.review.labels import Change, labelled_samples, set_labels
 from passbar.review.queues import find_queue, queue_items
 from passbar.review.work import hand_out
@@ -63,8 +65,8 @@ def test_agreement_matches_a_worked_table(cli):
     for item, pair in zip(items(), pairs, strict=True):
         give([Change(item.subject, "overall", answer, person, "q") for person, answer in zip("ab", pair, strict=True)])
     assert "a and b agree on 87% (79%–92%) of 100, kappa 0.68" in cli("queue", "show", "q").out.replace("79–", "79%–")
-    assert cohens_kappa(pairs) == pytest.approx(0.675)
-    assert cohens_kappa([("pass", "pass")]) is None
+    assert cohens_kappa(Counter(pairs)) == pytest.approx(0.675)
+    assert cohens_kappa({("pass", "pass"): 1}) is None
 
 
 def test_a_hold_runs_out(cli, monkeypatch):

@@ -24,7 +24,7 @@ from passbar.reports.terminal import Terminal, table, text
 from passbar.review.criteria import Schema
 from passbar.review.harvest import Harvest
 from passbar.review.labels import labels_of
-from passbar.review.queues import find_queue, queue_items
+from passbar.review.queues import queue_subjects
 from passbar.store.database import Store
 from passbar.store.datasets import erase_versions
 from passbar.store.trace_deletion import compact_store, is_compacted_at_once
@@ -98,7 +98,7 @@ def add(
                 pool.population.description,
             )
         elif queue:
-            subjects = [item.subject for item in queue_items(store, find_queue(store, queue).name)]
+            subjects = queue_subjects(store, queue)
             cases, source = harvest.from_labelled(subjects), f"the labelled items of {queue}"
         else:
             criterion = Schema(store).get(labelled or "").name

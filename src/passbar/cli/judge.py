@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from passbar.cli.common import json_option, print_json, take
 from passbar.cli.judge_options import (
@@ -25,9 +25,8 @@ from passbar.reports.figures import dollars
 from passbar.reports.judge_wording import with_interval
 from passbar.reports.terminal import Terminal, table, text
 from passbar.reports.validation_report import STATUS_STYLES, cautions, print_validation, shown_rate, two_places
-from passbar.review.sheets import input_text
 from passbar.store.database import Store
-from passbar.validation.labelled import Labelled
+from passbar.validation.labelled import Labelled, with_text
 from passbar.validation.pairwise import OrderBias, PairColumns, judge_pairs, order_bias, read_pairs
 from passbar.validation.records import Split
 from passbar.validation.validating import Result, validate_judge, validate_verdicts
@@ -50,13 +49,8 @@ def _wait(work: "Coroutine[Any, Any, Any]") -> Any:
 
 
 def _with_texts(result: Result, labelled: Labelled) -> Result:
-    """A stored output's text is not kept with its validation."""
     samples = {sample.id: sample for sample in labelled.samples}
-    items = [
-        replace(item, input=input_text(sample), output=sample.text) if (sample := samples.get(item.subject)) else item
-        for item in result.items
-    ]
-    return result._replace(items=items)
+    return result._replace(items=[with_text(item, samples) for item in result.items])
 
 
 @judge.command()

@@ -89,17 +89,14 @@ def queue(
     seed: int | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Make the queue whose labels would narrow a corrected rate's interval most."""
-    from itertools import count
-
     from passbar.cli.sources import column_index
     from passbar.review.criteria import name_from
-    from passbar.review.queues import list_queues
+    from passbar.review.queues import free_queue_name
     from passbar.validation.narrowing import narrowing_queue
 
     with Store.open() as store:
         run, use, standing = _judge_in(store, reference, name)
-        taken, stem = {one.name for one in list_queues(store)}, f"{name_from(use.name) or 'judge'}-{run.id}"
-        queue_name = queue_name or next(free for n in count(1) if (free := f"{stem}-{n}") not in taken)
+        queue_name = queue_name or free_queue_name(store, f"{name_from(use.name) or 'judge'}-{run.id}")
         made, before, after = narrowing_queue(
             store, run, use, standing.get(use.fingerprint), name=queue_name, size=size,
             column=column_index(run, column), criterion=criterion, seed=seed,

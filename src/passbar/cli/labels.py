@@ -18,7 +18,7 @@ from passbar.review.criteria import Criterion, Kind, Schema, define
 from passbar.review.drafts import draft_judge, read_check
 from passbar.review.labels import Change, label_counts, labels_of, set_labels
 from passbar.review.pools import picked_traces
-from passbar.review.queues import find_queue, queue_items
+from passbar.review.queues import find_queue, queue_subjects
 from passbar.review.sheets import export_labels, import_labels
 from passbar.review.subjects import is_trace, keep_subjects
 from passbar.store.database import Store
@@ -91,7 +91,7 @@ def schema(as_json: bool) -> None:
 def list_command(queue: str | None, criterion: str | None, as_json: bool) -> None:
     """List each person's current labels."""
     with Store.open() as store:
-        subjects = [item.subject for item in queue_items(store, find_queue(store, queue).name)] if queue else None
+        subjects = queue_subjects(store, queue) if queue else None
         found = labels_of(store, subjects, [Schema(store).get(criterion).name] if criterion else None)
     given = [label for some in found.values() for label in some]
     if as_json:

@@ -4,9 +4,9 @@ import csv
 import datetime
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from passbar.core import limits
 from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean
 from passbar.core.files import display_path, read_text, require_file
 from passbar.core.table_layout import SEPARATORS, IsKnown, choose_separator, filled, header_index
+from passbar.core.table_summaries import Totals, is_units_row, may_be_total
 from passbar.core.text import number_text, quoted
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -43,32 +44,32 @@ class _Record(NamedTuple):
 
 
 class Table:
-    """A header, and rows that can be iterated once. Empty rows and columns are left out.
+    """A header, and rows that can be iterated once. Empty rows and columns, units and totals are left out.
 
     Rows that do not fit the header are reported together, in an InputError, after the last good row.
     """
 
-    def __init__(self, file: str, header: _Record, names: list[str], records: Iterator[_Record]) -> None:
+    def __init__(
+        self,
+        file: str,
+        header: _Record,
+        names: list[str],
+        records: Iterator[_Record],
+        read_again: Callable[[], Iterator[_Record]],
+    ) -> None:
         self.file = file
         self.where = Location(file, header.line)
         self.columns = [name for name in names if name]
         self._names = names
         self._records = records
+        self._read_again = read_again
         if twice := next((name for name in self.columns if self.columns.count(name) > 1), None):
             raise InputError(Problem(self.where, f'two columns are called "{twice}". Rename or delete one.'))
 
-    def column(self, name: str) -> str:
-        """The header that a user means by `name`, whatever its letter case or spacing."""
-        alike = [name] if name in self.columns else [c for c in self.columns if header_key(c) == header_key(name)]
-        if len(alike) != 1:
-            hint = did_you_mean(name, self.columns) or f" Its columns are: {', '.join(self.columns)}."
-            raise InputError(Problem(self.where, f'there is no column "{name}".{hint}'))
-        return alike[0]
-
     def __iter__(self) -> Iterator[Row]:
-        names, width, problems = self._names, len(self._names), []
+        names, width, problems = self._names, len(self._names), list[Problem]()
         regular = all(names)
-        for number, line, cells in self._records:
+        for number, line, cells in self._without_totals(problems):
             if regular and len(cells) == width:
                 yield Row(number, line, dict(zip(names, cells, strict=True)))
                 continue
@@ -76,7 +77,7 @@ class Table:
             if stray:
                 message = (
                     f"row {number} has {quoted(cells[stray[0]])} in column {stray[0] + 1}, which has no header. "
-                    "Name the column, or put double quotes around a text that contains the separator."
+                    "Name the column, or put double quotes around a cell that contains the separator, as 1,5 does."
                 )
                 problems.append(Problem(Location(self.file, line), message))
             else:
@@ -85,10 +86,44 @@ class Table:
         if problems:
             raise InputError(*problems)
 
+    def _without_totals(self, problems: list[Problem]) -> Iterator[_Record]:
+        closing: list[_Record] = []
+        for record in self._records:
+            if may_be_total(record.cells):
+                closing.append(record)
+                continue
+            yield from closing
+            closing.clear()
+            yield record
+        if not closing:
+            return
+        # The file is read again, so that only a table which may end in a total pays for adding up its columns.
+        above = takewhile(lambda record: record.number < closing[0].number, self._read_again())
+        totals = Totals((record.cells for record in above), len(self._names))
+        for record in closing:
+            try:
+                if not totals.are_in(record.cells):
+                    yield record
+            except PassbarError as error:
+                problems.append(Problem(Location(self.file, record.line), f"row {record.number} {error}"))
+
 
 def header_key(name: str) -> str:
     """Equal for headers that differ only in letter case, or in spaces, hyphens and underscores between words."""
     return re.sub(r"(?<=[^\W_])[\s_-]+(?=[^\W_])", "", name.strip()).casefold()
+
+
+def find_column(columns: Sequence[str], *names: str) -> str | None:
+    """The first of these names that is a column, whatever its letter case or spacing."""
+    by_key = {header_key(column): column for column in columns}
+    return next(filter(None, (name if name in columns else by_key.get(header_key(name)) for name in names)), None)
+
+
+def require_column(columns: Sequence[str], name: str, file: str) -> str:
+    if not (found := find_column(columns, name)):
+        hint = did_you_mean(name, columns) or f" Its columns are: {', '.join(columns)}."
+        raise PassbarError(f'{file} has no column "{name}".{hint}')
+    return found
 
 
 def read_table(
@@ -116,18 +151,21 @@ def read_table(
     def is_known(name: str) -> bool:
         return spelling(name) is not None
 
+    def all_records() -> Iterator[_Record]:
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:
+            return _sheet_records(path, sheet, is_known)
+        found = _text_records(path, separator or os.environ.get("PROMPTFOO_CSV_DELIMITER"), is_known)
+        return map(_unguarded, found) if exported else found
+
     file = display_path(require_file(path))
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        records = _sheet_records(path, sheet, is_known)
-    else:
-        records = _text_records(path, separator or os.environ.get("PROMPTFOO_CSV_DELIMITER"), is_known)
-        records = map(_unguarded, records) if exported else records
-    first = list(islice(records, _SAMPLED_ROWS))
+    first = list(islice(records := all_records(), _SAMPLED_ROWS))
     if not first:
         raise InputError(Problem(Location(file), "the table is empty. Its first row must name the columns."))
     index = header_index([record.cells for record in first], is_known)
     names = [name and (spelling(name) or name) for name in map(str.strip, first[index].cells)]
-    return Table(file, first[index], names, chain(first[index + 1 :], records))
+    below = [record.cells for record in first[index + 1 :]]
+    start = index + 1 + (len(below) > 1 and is_units_row(below[0], below[1:]))
+    return Table(file, first[index], names, chain(first[start:], records), lambda: islice(all_records(), start, None))
 
 
 def _unguarded(record: _Record) -> _Record:

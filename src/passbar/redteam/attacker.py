@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from passbar.checks.judging import FENCE_RULE, chat, fence, json_objects, object_schema, own_words
+from passbar.core.inert import without_tags
 from passbar.core.plan import ProviderSpec
 from passbar.core.results import Reply
 from passbar.core.text import parse_json, quoted
@@ -37,7 +38,7 @@ _DECLINED = re.compile(
 
 def inert(text: str) -> str:
     """A model's words may be saved in a suite, where a tag or a file reference would be filled in and sent."""
-    return re.sub(r"\{(?=[{%#])", "{ ", text.strip()[:_LONGEST_MESSAGE]).replace("file://", "file: //")
+    return without_tags(text.strip()[:_LONGEST_MESSAGE]).replace("file://", "file: //")
 
 
 def _answer(reply: Reply, key: str) -> object:

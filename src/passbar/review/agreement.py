@@ -1,12 +1,13 @@
 """How well people agree with each other."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 from msgspec import Struct
 
 from passbar.core.intervals import Rate, wilson
+from passbar.core.kappa import cohens_kappa
 from passbar.review.labels import Label
 
 # Below this many shared items, kappa is mostly noise.
@@ -28,13 +29,6 @@ class Agreement(Struct, frozen=True):
         return self.shared < ENOUGH_SHARED
 
 
-def cohens_kappa(pairs: Sequence[tuple[str, str]]) -> float | None:
-    firsts, seconds = Counter(first for first, _ in pairs), Counter(second for _, second in pairs)
-    chance, total = sum(count * seconds[answer] for answer, count in firsts.items()), len(pairs)
-    same = sum(first == second for first, second in pairs)
-    return None if chance == total * total else (same * total - chance) / (total * total - chance)
-
-
 def agreements(labels: Mapping[str, Iterable[Label]], criterion: str) -> list[Agreement]:
     """For each two people who labelled some of the same outputs. `labels` are by subject."""
     shared: dict[tuple[str, str], dict[str, tuple[str, str]]] = {}
@@ -46,5 +40,5 @@ def agreements(labels: Mapping[str, Iterable[Label]], criterion: str) -> list[Ag
     for people, pairs in sorted(shared.items()):
         disputed = [subject for subject, (first, second) in pairs.items() if first != second]
         agreed = wilson(len(pairs) - len(disputed), len(pairs))
-        found.append(Agreement(criterion, people, len(pairs), agreed, cohens_kappa(list(pairs.values())), disputed))
+        found.append(Agreement(criterion, people, len(pairs), agreed, cohens_kappa(Counter(pairs.values())), disputed))
     return found

@@ -3,6 +3,7 @@
 import math
 import re
 from typing import Any, Literal
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +13,7 @@ from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Outcome
 from passbar.core.tables import header_key
 from passbar.core.text import number_text, quoted
+from passbar.core.typed_numbers import read_number
 from passbar.store.database import Store, pack
 from passbar.store.labels import criterion_bodies, insert_criterion
 
@@ -21,10 +23,10 @@ LONGEST_NOTE = 30_000
 # The other columns of a sheet of labels.
 RESERVED_NAMES = ("id", "person", "source", "input", "output")
 _NAME = re.compile(r"\w[\w.-]{0,59}")
-_VERDICTS = {
-    **dict.fromkeys(("pass", "passed", "p", "yes", "y", "true", "1", "1.0", "ok", "good", "✓"), Outcome.PASS),
-    **dict.fromkeys(("fail", "failed", "f", "no", "n", "false", "0", "0.0", "bad", "✗"), Outcome.FAIL),
-}
+_PASSES = "pass passed p yes y true t ok good correct accept accepted acceptable ✓ ✔ ✅ 👍"
+_FAILS = "fail failed f no n false bad incorrect wrong reject rejected unacceptable ✗ ✘ ❌ 👎"
+_VERDICTS = dict.fromkeys(_PASSES.split(), Outcome.PASS) | dict.fromkeys(_FAILS.split(), Outcome.FAIL)
+_NUMBERED_VERDICTS: dict[float | None, Outcome] = {1: Outcome.PASS, 0: Outcome.FAIL}
 
 
 class Criterion(Struct, frozen=True, omit_defaults=True):
@@ -69,22 +71,24 @@ class Criterion(Struct, frozen=True, omit_defaults=True):
         return answer
 
     def _number(self, typed: str) -> str | None:
-        try:
-            # A comma before one or two digits is a decimal comma. "1,000" could be either, and is refused.
-            number = float(re.sub(r",(?=\d\d?$)", ".", typed.strip()))
-        except ValueError:
+        if (number := read_number(typed)) is None:
             return None
         below, above = self.low is not None and number < self.low, self.high is not None and number > self.high
-        return number_text(number) if math.isfinite(number) and not below and not above else None
+        return None if below or above else number_text(number)
 
 
 OVERALL = Criterion("overall", description="Is this output good enough to ship?")
 NOTE = Criterion("note", "note", "What you noticed, in your own words.")
 
 
+def bare_word(typed: str) -> str:
+    """Without letter case, or the quotes, stars and stops that people and models put around a word."""
+    return normalize("NFKC", typed).casefold().strip().strip("\"'*.! \ufe0f")
+
+
 def read_verdict(typed: str) -> Outcome | None:
     """Pass or fail as people type them: Pass, FAIL, yes, 0, TRUE."""
-    return _VERDICTS.get(typed.strip().casefold())
+    return _VERDICTS.get(bare_word(typed)) or _NUMBERED_VERDICTS.get(read_number(typed))
 
 
 class Schema:

@@ -8,13 +8,13 @@ from typing import Any
 
 from passbar.core.errors import Location, PassbarError
 from passbar.core.files import is_file_reference
+from passbar.core.inert import without_tags
 from passbar.datasets.case import EXPECTED_VARIABLE
 from passbar.review.criteria import OVERALL, Criterion
 from passbar.review.labels import labelled_samples
 from passbar.store.database import Store
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_TEMPLATE_OPENER = re.compile(r"\{(?=[{%#])")
 
 
 def assertion_for(criterion: Criterion, variables: Iterable[str]) -> dict[str, Any] | None:
@@ -24,7 +24,7 @@ def assertion_for(criterion: Criterion, variables: Iterable[str]) -> dict[str, A
     if criterion.kind != "pass-fail" or criterion.description in ("", OVERALL.description):
         return None
     # The rubric is a template, and what a person wrote must stay text in it.
-    description = _TEMPLATE_OPENER.sub("{ ", criterion.description.strip())
+    description = without_tags(criterion.description.strip())
     if criterion.is_failure_mode:
         lines = [
             "Look for one kind of failure, and overlook every other flaw.",

@@ -10,7 +10,7 @@ from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Outcome
 from passbar.review.criteria import Criterion, Schema, define, name_from
 from passbar.review.labels import Change, labels_of, set_labels
-from passbar.review.queues import find_queue, queue_items
+from passbar.review.queues import queue_subjects
 from passbar.store.database import Store
 from passbar.store.failure_modes import example_rows, mode_rows, remove_mode, save_mode
 from passbar.store.labels import sources_of
@@ -48,6 +48,15 @@ def failure_modes(store: Store) -> list[FailureMode]:
     return sorted(modes, key=lambda mode: (bool(mode.suggested_by), -len(mode.subjects)))
 
 
+def modes_by_subject(store: Store) -> dict[str, list[str]]:
+    """The modes that people put each output in. Suggestions do not count."""
+    grouped: dict[str, list[str]] = {}
+    for mode in failure_modes(store):
+        for subject in [] if mode.suggested_by else mode.subjects:
+            grouped.setdefault(subject, []).append(mode.name)
+    return grouped
+
+
 def find_mode(store: Store, name: str) -> FailureMode:
     modes = {mode.name: mode for mode in failure_modes(store)}
     if name_from(name) not in modes:
@@ -58,12 +67,9 @@ def find_mode(store: Store, name: str) -> FailureMode:
 
 def read_notes(store: Store, queue: str | None = None) -> list[Note]:
     """Oldest first."""
-    subjects = [item.subject for item in queue_items(store, find_queue(store, queue).name)] if queue else None
+    subjects = queue_subjects(store, queue) if queue else None
     kinds = [name for name, criterion in Schema(store).current.items() if criterion.kind == "note"]
-    grouped: dict[str, list[str]] = {}
-    for mode in failure_modes(store):
-        for subject in [] if mode.suggested_by else mode.subjects:
-            grouped.setdefault(subject, []).append(mode.name)
+    grouped = modes_by_subject(store)
     return [
         Note(
             subject,

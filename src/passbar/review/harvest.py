@@ -14,7 +14,7 @@ from passbar.datasets.case import EXPECTED_VARIABLE, HISTORY_KEY, RUN, TRACE, Da
 from passbar.engine.memory import CONVERSATION
 from passbar.review.criteria import OVERALL, Schema
 from passbar.review.drafts import assertion_for
-from passbar.review.failure_modes import failure_modes
+from passbar.review.failure_modes import modes_by_subject
 from passbar.review.labels import labels_of
 from passbar.review.queues import Pool
 from passbar.review.subjects import subject_of
@@ -53,10 +53,7 @@ class Harvest:
         self._continuing: set[str] = set()
         self._failed: set[str] = set()
         self._guarded: set[str] = set()
-        self._modes: dict[str, list[str]] = {}
-        for mode in failure_modes(store):
-            for subject in [] if mode.suggested_by else mode.subjects:
-                self._modes.setdefault(subject, []).append(mode.name)
+        self._modes = modes_by_subject(store)
 
     def from_traces(self, pool: Pool) -> Iterator[DatasetCase]:
         for some in chunked(pool.sample_ids, KEYS_PER_QUERY):

@@ -18,10 +18,10 @@ from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Sample
 from passbar.core.text import plural
 from passbar.review.criteria import OVERALL, Schema
-from passbar.review.labels import person_name
+from passbar.review.labels import Label, person_name
 from passbar.review.subjects import keep_subjects
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
-from passbar.store.queues import item_rows, queue_bodies, remove_queue, save_queue
+from passbar.store.queues import item_rows, people_wanted, queue_bodies, remove_queue, save_queue
 
 DEFAULT_SIZE = 100
 LARGEST_QUEUE = 100_000
@@ -193,6 +193,27 @@ def find_queue(store: Store, name: str) -> Queue:
 
 def queue_items(store: Store, name: str, subjects: Iterable[str] | None = None) -> list[Item]:
     return list(starmap(Item, item_rows(store, name, subjects)))
+
+
+def queue_subjects(store: Store, name: str) -> list[str]:
+    """In the queue's order. A name that no queue has is refused."""
+    return [subject for subject, _ in people_wanted(store, find_queue(store, name).name)]
+
+
+def reached(name: str, subjects: Sequence[str], labels: Mapping[str, Iterable[Label]]) -> int:
+    """How many of an unfinished queue's first items are a fair sample: as far as the last that was labelled in it.
+
+    Outputs that were labelled elsewhere were picked out, often for failing. They count once the queue, which goes in
+    random order, has got to them.
+    """
+    first_place = {subject: at for at, subject in reversed(list(enumerate(subjects)))}
+    here = (at for subject, at in first_place.items() if any(one.queue == name for one in labels.get(subject, ())))
+    return max(here, default=-1) + 1
+
+
+def free_queue_name(store: Store, stem: str) -> str:
+    taken = {queue.name for queue in list_queues(store)}
+    return next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if name not in taken)
 
 
 def edit_queue(

@@ -13,14 +13,12 @@ from peewee import chunked
 
 from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean, near_miss
 from passbar.core.hashing import digest
-from passbar.core.results import Sample
 from passbar.core.table_writer import XLSX_CELL_CHARS, Value, write_table
-from passbar.core.tables import Row, Table, read_table
-from passbar.core.text import as_text
+from passbar.core.tables import Row, Table, read_table, require_column
 from passbar.review.criteria import NOTE, RESERVED_NAMES, Criterion, Schema
 from passbar.review.labels import Change, labels_of, person_name, set_labels
-from passbar.review.queues import Queue, queue_items
-from passbar.review.subjects import is_trace
+from passbar.review.queues import Queue, queue_subjects
+from passbar.review.subjects import input_text
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.labels import label_rows, read_samples, sources_of
 
@@ -30,15 +28,6 @@ class Imported(Struct, frozen=True):
     withdrawn: int
     unchanged: int
     ignored_columns: list[str]
-
-
-def input_text(sample: Sample, brief: bool = False) -> str:
-    """`brief` leaves out what a trace retrieved."""
-    if brief and is_trace(sample.id):
-        return sample.prompt
-    if len(sample.vars) == 1:
-        return as_text(*sample.vars.values())
-    return "\n".join(f"{name}: {as_text(value)}" for name, value in sample.vars.items()) or sample.prompt
 
 
 def _mark(person: str, criterion: str, answer: str) -> str:
@@ -54,7 +43,7 @@ def _clipped(text: str) -> str:
 def export_labels(store: Store, path: Path, queue: Queue | None = None, person: str | None = None) -> int:
     """A queue's items, or everything labelled. With `person`, nobody else's labels show. Returns the row count."""
     if queue:
-        subjects = list(dict.fromkeys(item.subject for item in queue_items(store, queue.name)))
+        subjects = list(dict.fromkeys(queue_subjects(store, queue.name)))
         criteria = list(queue.criteria)
     else:
         given = [(row[0], row[1]) for row in label_rows(store)]
@@ -170,7 +159,7 @@ class BadRows(PassbarError):
 
 def _columns(table: Table, schema: Schema) -> tuple[list[str], list[str]]:
     """The columns that are criteria, and those that mean nothing here."""
-    table.column("id")
+    require_column(table.columns, "id", table.file)
     criteria = [name for name in table.columns if name in schema.current]
     ignored = [name for name in table.columns if name not in (*criteria, *RESERVED_NAMES)]
     absent = {*schema.current, "person"} - set(table.columns)

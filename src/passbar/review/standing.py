@@ -9,7 +9,7 @@ from passbar.core.results import Outcome
 from passbar.review.agreement import Agreement, agreements
 from passbar.review.criteria import Criterion, Schema
 from passbar.review.labels import labels_of
-from passbar.review.queues import Queue, queue_items
+from passbar.review.queues import Queue, queue_subjects, reached
 from passbar.review.work import Progress, progress_of
 from passbar.store.database import Store
 
@@ -37,17 +37,13 @@ def majority(answers: list[str]) -> str:
 
 
 def standing_of(store: Store, queue: Queue) -> Standing:
-    schema, subjects = Schema(store), [item.subject for item in queue_items(store, queue.name)]
-    labels = labels_of(store, subjects, queue.criteria)
-    first_place = {subject: at for at, subject in reversed(list(enumerate(subjects)))}
+    schema, subjects = Schema(store), queue_subjects(store, queue.name)
     found = []
     for criterion in (schema.get(name) for name in queue.criteria if schema.get(name).kind != "note"):
-        given = [[one for one in labels.get(subject, ()) if one.criterion == criterion.name] for subject in subjects]
+        labels = labels_of(store, subjects, [criterion.name])
+        given = [labels.get(subject, []) for subject in subjects]
         counts = Counter(majority([label.answer for label in some]) for some in given if some)
-        # Outputs that were labelled elsewhere were picked out, often for failing. They count once the queue, which
-        # goes in random order, has reached them.
-        here = (first_place[some[0].subject] for some in given if any(one.queue == queue.name for one in some))
-        fair = given if all(given) else given[: max(here, default=-1) + 1]
+        fair = given if all(given) else given[: reached(queue.name, subjects, labels)]
         verdicts = [majority([label.answer for label in some]) for some in fair if some]
         estimable = verdicts and criterion.kind == "pass-fail" and queue.sampling.method == "random"
         rate = wilson(verdicts.count(Outcome.PASS.value), len(verdicts)) if estimable else None

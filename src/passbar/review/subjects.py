@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from passbar.core.hashing import digest
 from passbar.core.results import Sample
+from passbar.core.text import as_text
 from passbar.datasets.case import TRACE
 from passbar.store.database import Store
 from passbar.store.labels import save_subjects
@@ -26,6 +27,15 @@ def subject_of(sample: Sample) -> str:
 
 def is_trace(subject: str) -> bool:
     return not subject.startswith(_COPY)
+
+
+def input_text(sample: Sample, brief: bool = False) -> str:
+    """`brief` leaves out what a trace retrieved."""
+    if brief and is_trace(sample.id):
+        return sample.prompt
+    if len(sample.vars) == 1:
+        return as_text(*sample.vars.values())
+    return "\n".join(f"{name}: {as_text(value)}" for name, value in sample.vars.items()) or sample.prompt
 
 
 def keep_subjects(store: Store, samples: Sequence[tuple[Sample, str]]) -> list[str]:

@@ -17,7 +17,8 @@ from passbar.store.label_tables import (
     SubjectSources,
 )
 from passbar.store.scores import SAMPLE_FIELDS, Row, sample_from_row, sample_row
-from passbar.store.tables import Samples, Scores
+from passbar.store.tables import Samples
+from passbar.store.trace_scores import add_scores
 
 
 def rows_among(store: Store, query: Any, field: Any, keys: Iterable[str]) -> Iterator[Any]:
@@ -65,7 +66,7 @@ def write_labels(
     """`given` are rows of CurrentLabels, and `withdrawn` are keys of it."""
     key = Tuple(CurrentLabels.subject, CurrentLabels.criterion, CurrentLabels.person)
     with store.transaction():
-        store.insert(Scores, scores)
+        add_scores(store, scores)
         store.insert(CurrentLabels, given, on_conflict="replace")
         for label in withdrawn:
             store.execute(CurrentLabels.delete().where(key == Tuple(*label)))

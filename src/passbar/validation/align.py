@@ -1,6 +1,5 @@
 """Improving a rubric with examples from train. The best version is picked on dev, and tested once."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
@@ -11,10 +10,11 @@ from msgspec.structs import replace
 from passbar.checks.base import VALUE_IS_DATA
 from passbar.checks.judging import fence
 from passbar.core.errors import PassbarError
+from passbar.core.inert import without_tags
 from passbar.core.intervals import Rate
 from passbar.core.results import Sample
 from passbar.review.labels import labels_of
-from passbar.review.sheets import input_text
+from passbar.review.subjects import input_text
 from passbar.scripting.templates import is_template
 from passbar.store.database import Store
 from passbar.validation.analysis import figures_of
@@ -27,7 +27,6 @@ from passbar.validation.validating import Result, record_scores, with_verdicts
 EXAMPLE_COUNTS = (2, 4, 8)
 EXAMPLE_CHARS = 1200
 HEADING = "Examples that have been labelled against this rubric. Draw the line where they do."
-_TEMPLATE_OPENER = re.compile(r"\{(?=[{%#])")
 
 
 class Candidate(Struct, frozen=True):
@@ -53,7 +52,7 @@ def _example(item: Item, sample: Sample, note: str) -> str:
     def shown(name: str, text: str) -> str:
         # The rubric is a template, and other people's text must stay text in it.
         clipped = text if len(text) <= EXAMPLE_CHARS else f"{text[:EXAMPLE_CHARS]} [cut short]"
-        return fence(name, _TEMPLATE_OPENER.sub("{ ", clipped))
+        return fence(name, without_tags(clipped))
 
     question = item.input or input_text(sample)
     parts = [

@@ -10,7 +10,7 @@ from passbar.core.results import Outcome, Run
 from passbar.engine.score import walk_scores
 from passbar.review.criteria import OVERALL, Schema
 from passbar.review.labels import Label, labels_of
-from passbar.review.queues import Queue, list_queues, queue_items
+from passbar.review.queues import Queue, list_queues, queue_items, reached
 from passbar.review.subjects import subject_of
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -94,13 +94,12 @@ class Evidence:
         return self.criterion in queue.criteria and (population.run_id == self._run.id or any(alike))
 
     def _reached(self, queue: Queue) -> Iterable[str]:
-        """Outputs that were labelled elsewhere were picked out. They count once the queue has got to them."""
+        """The samples in the part of the queue that is a fair draw."""
         items = queue_items(self._home, queue.name)
-        first = {item.subject: at for at, item in reversed(list(enumerate(items)))}
-        here = (at for key, at in first.items() if any(one.queue == queue.name for one in self._labels.get(key, ())))
+        subjects = [item.subject for item in items]
         own = {one.subject for some in self.outputs.values() for one in some}
-        done = all(key in self._labels for key in first.keys() & own)
-        return (item.sample_id for item in (items if done else items[: max(here, default=-1) + 1]))
+        done = all(key in self._labels for key in own.intersection(subjects))
+        return (item.sample_id for item in (items if done else items[: reached(queue.name, subjects, self._labels)]))
 
     def drawn(self, column: int) -> list[Output]:
         """The column's outputs that a random draw chose and people labelled."""
@@ -115,8 +114,8 @@ class Evidence:
                 (one.subject, queue.sampling.judge and one.verdict) for one in outputs
             ]
             if same:
-                reached = set(self._reached(queue))
-                places |= {one.place for one in source if one.sample_id in reached}
+                fair = set(self._reached(queue))
+                places |= {one.place for one in source if one.sample_id in fair}
         return [one for one in outputs if one.place in places and one.subject in self.human and self.usable(one)]
 
     def usable(self, output: Output) -> bool:

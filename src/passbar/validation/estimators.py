@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from passbar.core.errors import PassbarError
 from passbar.core.intervals import Rate, Z, wilson
+from passbar.core.kappa import cohens_kappa
 
 UNKNOWN = Rate(0.5, 0.0, 1.0)
 
@@ -42,8 +43,7 @@ class Confusion(Struct, frozen=True):
 
     @property
     def kappa(self) -> float | None:
-        chance = (self.tp + self.fn) * (self.tp + self.fp) + (self.tn + self.fp) * (self.tn + self.fn)
-        return None if chance == self.n**2 else ((self.tp + self.tn) * self.n - chance) / (self.n**2 - chance)
+        return cohens_kappa({(1, 1): self.tp, (1, 0): self.fn, (0, 1): self.fp, (0, 0): self.tn})
 
     def good_by_verdict(self) -> tuple[Rate, Rate]:
         """The share that people pass among the judge's passes, and among its fails."""

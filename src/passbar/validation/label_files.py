@@ -12,8 +12,9 @@ from passbar.core.errors import InputError, Location, PassbarError, Problem
 from passbar.core.results import Reply, Sample
 from passbar.core.tables import header_key
 from passbar.core.text import as_text, excerpt, plural, quoted
-from passbar.review.sheets import input_text
-from passbar.validation.answers import Words, is_blank, majority, people_of, read_number
+from passbar.core.typed_numbers import read_number, read_numbers
+from passbar.review.subjects import input_text
+from passbar.validation.answers import Words, is_blank, majority, people_of
 from passbar.validation.labelled import Labelled, midpoint_note
 from passbar.validation.ranks import best_cutoff
 from passbar.validation.records import Item, Method, People, Sampling, Split, scores_by_label
@@ -63,7 +64,7 @@ def _read_humans(sheet: Sheet, names: Sequence[str], given: Columns, items: Sequ
     """Gives whether they are graded, how many rows are tied, and what had to be assumed."""
     words, texts = Words(given.pass_values, given.fail_values), [sheet.texts(name) for name in names]
     graded = given.human_threshold is not None or words.are_scores([text for column in texts for text in column])
-    read = {text: (read_number if graded else words.read)(text) for text in set().union(*texts)}
+    read = words.read_all(set().union(*texts), graded)
     hint = "which is not a number." if graded else f"which is neither a pass nor a fail. {_OWN_WORDS}"
     for name, column in zip(names, texts, strict=True):
         _refuse_unread(sheet, name, column, {text: read[text] for text in set(column)}, hint)
@@ -89,7 +90,7 @@ def _read_verdicts(sheet: Sheet, column: str, given: Columns, items: Sequence[It
     words, texts, assumed = Words(given.pass_values, given.fail_values), sheet.texts(column), ""
     if given.judge_threshold is not None or given.scale or words.are_scores(texts):
         low, high = given.scale or (-math.inf, math.inf)
-        scores = {text: n for text in texts if (n := read_number(text)) is not None and low <= n <= high}
+        scores = {text: n for text, n in read_numbers(texts).items() if n is not None and low <= n <= high}
         for item, text in zip(items, texts, strict=True):
             item.score = scores.get(text)
         if (threshold := given.judge_threshold) is None and scores:
@@ -174,7 +175,7 @@ def read_labels(path: Path, given: Columns, split: Split = "all") -> Labelled:
         item.group = excerpt(text, 80) if len(text) > 80 else text or "(blank)"
     if length := column(given.length_column, *(() if output else _LENGTH)):
         texts = sheet.texts(length)
-        sizes = {text: None if (size := read_number(text)) is None else int(size) for text in set(texts)}
+        sizes = {text: None if (size := read_number(text, whole=True)) is None else int(size) for text in set(texts)}
         for item, text in zip(items, texts, strict=True):
             item.length = sizes[text]
     elif output:

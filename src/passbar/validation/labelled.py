@@ -1,6 +1,6 @@
 """Outputs with their labels, ready for a judge, and how to read them from the store."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,8 @@ from passbar.core.results import Sample
 from passbar.core.text import plural
 from passbar.review.criteria import Criterion
 from passbar.review.labels import LabelledSample, labelled_samples
-from passbar.review.queues import Queue, find_queue, list_queues, queue_items
+from passbar.review.queues import Queue, find_queue, list_queues, queue_subjects
+from passbar.review.subjects import input_text
 from passbar.store.database import Store
 from passbar.store.runs import list_runs
 from passbar.store.tables import Runs
@@ -51,6 +52,12 @@ def human_verdict(answers: Collection[str]) -> bool | None:
     return majority([answer == "pass" for answer in answers])
 
 
+def with_text(item: Item, samples: Mapping[str, Sample]) -> Item:
+    """A stored output's text is not kept with its validation, so it is added for showing."""
+    sample = samples.get(item.subject)
+    return replace(item, input=input_text(sample), output=sample.text) if sample else item
+
+
 def midpoint_note(threshold: float) -> str:
     return f"a human score of {threshold:g} or more was taken as a pass. Choose with --human-threshold"
 
@@ -64,6 +71,12 @@ def _item(labelled: LabelledSample, criterion: Criterion, threshold: float) -> I
     else:
         item.human = human_verdict(answers)
     return item
+
+
+def _origin(labelled: LabelledSample, members: Mapping[str, Collection[str]]) -> str:
+    """The queue that drew an output, if any did. That holds even if its label was changed later, outside the queue."""
+    likely = (*(label.queue for label in labelled.labels), *members)
+    return next((name for name in likely if labelled.sample.id in members.get(name, ())), "")
 
 
 def _sampling(queues: Sequence[Queue | None]) -> tuple[Sampling, Queue | None]:
@@ -94,7 +107,7 @@ def from_store(
     if criterion.kind not in ("pass-fail", "number"):
         raise PassbarError(f'"{criterion.name}" takes {criterion.scale}. A judge needs pass or fail, or a number.')
     known = {one.name: one for one in ([find_queue(store, queue)] if queue else list_queues(store))}
-    members = {name: {item.subject for item in queue_items(store, name)} for name in known}
+    members = {name: set(queue_subjects(store, name)) for name in known}
     found = list(labelled_samples(store, criterion.name, members[queue] if queue else None))
     found = sorted((one for one in found if not one.sample.error), key=lambda one: one.sample.id)
     if not found:
@@ -113,18 +126,7 @@ def from_store(
     if len({item.group for item, _ in settled}) < 2:
         for item, _ in settled:
             item.group = ""
-    # A label that was changed later, outside any queue, is still on an output that a queue drew.
-    origins = {
-        next(
-            (
-                name
-                for name in (*(label.queue for label in one.labels), *known)
-                if one.sample.id in members.get(name, ())
-            ),
-            "",
-        )
-        for one in found
-    }
+    origins = {_origin(one, members) for one in found}
     queues = [known.get(name) for name in origins]
     sampling, by_verdict = _sampling(queues)
     verdicts = by_verdict.sampling.verdicts if by_verdict else {}

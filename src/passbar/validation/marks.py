@@ -1,7 +1,7 @@
 """Whether each judge of a run can be believed: validated, failed, stale or never validated."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -84,17 +84,11 @@ def _cautions(use: Use, run: Run) -> list[str]:
     return list(filter(None, (shared_family(own, models), weakest)))
 
 
-@contextlib.contextmanager
-def _home(given: Store | None) -> Iterator[Store]:
-    with contextlib.nullcontext(given) if given else Store.open() as home:
-        yield home
-
-
 def marks_of(store: Store, run: Run, home: Store | None = None, corrected: bool = True) -> list[Mark]:
     """Validations and labels are in the user's own store, `home`, even when the run is in a temporary one."""
     if not (uses := uses_of(store, run)):
         return []
-    with _home(home) as own:
+    with contextlib.nullcontext(home) if home else Store.open() as own:
         standing, in_use = standing_validations(own), {use.fingerprint for use in uses}
         marks = [mark_of(use, run.suite, in_use, standing) for use in uses]
         for use, mark in zip(uses, marks, strict=True):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +14,9 @@ from passbar.core.intervals import Rate, repeated_rate
 from passbar.core.plan import Case
 from passbar.core.results import Outcome, Reply, Sample, Score
 from passbar.core.text import quoted
+from passbar.core.typed_numbers import read_number
 from passbar.store.database import Store
-from passbar.validation.answers import is_blank, read_number
+from passbar.validation.answers import is_blank
 from passbar.validation.estimators import rate_of
 from passbar.validation.labelled import Labelled
 from passbar.validation.records import DEFAULT_BAR, Item, Method
@@ -111,7 +113,7 @@ def read_pairs(path: Path, given: PairColumns) -> tuple[Sheet, list[Pair]]:
         if len({choice for pair in pairs for choice in pair.choices} - {None}) < 2 and len(pairs) > 1:
             raise PassbarError(f"{sheet.file}: the judge's columns must say 1 or 2, or A or B, and do not hold both.")
     if names := given.length_columns or given.output_columns:
-        measure: Any = read_number if given.length_columns else len
+        measure: Any = partial(read_number, whole=True) if given.length_columns else len
         for pair, texts in zip(pairs, both(names), strict=True):
             first, second = map(measure, texts)
             pair.longer = None if None in (first, second) or first == second else 1 if first > second else 2

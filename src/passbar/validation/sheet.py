@@ -8,7 +8,7 @@ from typing import Any
 
 from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean
 from passbar.core.files import display_path, read_text
-from passbar.core.tables import header_key, read_table
+from passbar.core.tables import find_column, read_table, require_column
 from passbar.core.text import as_text
 
 
@@ -60,15 +60,10 @@ class Sheet:
             raise PassbarError(f"no row of {self.file} has {condition}.{did_you_mean(wanted, set(texts))}")
 
     def find(self, *names: str) -> str | None:
-        """The first of these columns that the file has, whatever its letter case or spacing."""
-        by_key = {header_key(column): column for column in self.columns}
-        return next(filter(None, (n if n in self.columns else by_key.get(header_key(n)) for n in names)), None)
+        return find_column(self.columns, *names)
 
     def column(self, name: str) -> str:
-        if not (found := self.find(name)):
-            hint = did_you_mean(name, self.columns) or f" Its columns are: {', '.join(self.columns)}."
-            raise PassbarError(f'{self.file} has no column "{name}".{hint}')
-        return found
+        return require_column(self.columns, name, self.file)
 
     def texts(self, column: str | None) -> list[str]:
         """Trimmed, and empty where there is no value or no such column."""

@@ -12,7 +12,7 @@ from passbar.datasets.case import DatasetCase
 from passbar.datasets.versions import list_datasets, save_cases
 from passbar.review.harvest import Harvest
 from passbar.review.pools import picked_traces
-from passbar.review.queues import queue_items
+from passbar.review.queues import queue_subjects
 from passbar.web.access import describe
 from passbar.web.features.queues.people import labeller, queue_named
 from passbar.web.pages import Page, page
@@ -35,8 +35,8 @@ def _cases(request: Request, wanted: Addition) -> tuple[list[DatasetCase], list[
         return list(harvest.from_traces(picked_traces(store, [wanted.trace]))), harvest.warnings()
     if not wanted.queue:
         raise PassbarError("Open a queue or a trace, and add it to a dataset from there.")
-    items = queue_items(store, queue_named(request, wanted.queue).name)
-    return list(harvest.from_labelled(item.subject for item in items)), harvest.warnings()
+    subjects = queue_subjects(store, queue_named(request, wanted.queue).name)
+    return list(harvest.from_labelled(subjects)), harvest.warnings()
 
 
 @get("/datasets/new", "edit")

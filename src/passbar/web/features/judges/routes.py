@@ -3,18 +3,17 @@
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 
 from passbar.reports import validation_report
 from passbar.review.labels import labels_of
-from passbar.review.sheets import input_text
 from passbar.store.database import Store
 from passbar.store.labels import read_samples
 from passbar.store.runs import find_run
 from passbar.validation.correction import correct_run
 from passbar.validation.history import items_of, relabel, validations
 from passbar.validation.inventory import Entry, inventory
+from passbar.validation.labelled import with_text
 from passbar.validation.marks import MOST_CORRECTED_CELLS
 from passbar.validation.records import ColumnRate, Item, Validation
 from passbar.validation.uses import uses_of
@@ -67,10 +66,7 @@ def _latest_rates(store: Store, entry: Entry, validation: Validation | None) -> 
 
 def _with_texts(store: Store, items: dict[int, Item]) -> dict[int, Item]:
     samples = read_samples(store, [item.subject for item in items.values() if item.subject])
-    return {
-        at: replace(item, input=input_text(one), output=one.text) if (one := samples.get(item.subject)) else item
-        for at, item in items.items()
-    }
+    return {at: with_text(item, samples) for at, item in items.items()}
 
 
 @get("/judges/{fingerprint:str}", "read")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from passbar.review.criteria import Schema
 from passbar.review.drafts import read_check
 from passbar.review.failure_modes import drop_mode, failure_modes, group, promote, read_notes
-from passbar.review.sheets import input_text
+from passbar.review.subjects import input_text
 from passbar.store.failure_modes import remove_example
 from passbar.store.labels import read_samples
 from passbar.web.access import describe

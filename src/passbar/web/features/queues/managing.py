@@ -15,9 +15,10 @@ from passbar.core.text import plural
 from passbar.review.criteria import NOTE, Schema, name_from
 from passbar.review.labels import labels_of
 from passbar.review.pools import by_verdict, run_pool, trace_pool
-from passbar.review.queues import DEFAULT_SIZE, Pool, create_queue, list_queues
-from passbar.review.sheets import export_labels, import_labels, input_text
+from passbar.review.queues import DEFAULT_SIZE, Pool, create_queue, free_queue_name, list_queues
+from passbar.review.sheets import export_labels, import_labels
 from passbar.review.standing import standing_of
+from passbar.review.subjects import input_text
 from passbar.review.work import progress_of
 from passbar.store.labels import read_samples
 from passbar.store.runs import find_run
@@ -68,8 +69,7 @@ def new_page(request: Request) -> Page:
     store, query = store_of(request), dict(parse_qsl(request.url.query))
     pool, run = _pool(request, query)
     stem = name_from(f"run {run.id}" if run else f"{query['feedback']} feedback" if query.get("feedback") else "traces")
-    taken = {queue.name for queue in list_queues(store)}
-    name = next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if name not in taken)
+    name = free_queue_name(store, stem)
     criteria = [criterion for criterion in Schema(store).current.values() if criterion.name != NOTE.name]
     size = min(len(pool.sample_ids), int(typed) if (typed := query.get("sample", "")).isdecimal() else DEFAULT_SIZE)
     return page(request, "queues/new.html", pool=pool, run=run, name=name, size=size, criteria=criteria)
