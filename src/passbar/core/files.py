@@ -57,6 +57,17 @@ def read_text(path: Path) -> str:
         raise PassbarError(f"{display_path(path)} is not UTF-8 text (see line {line}). Save it as UTF-8.") from None
 
 
+def read_lines(path: Path) -> Iterator[str]:
+    """One at a time, for a file that need not be held whole."""
+    try:
+        with require_file(path).open(encoding="utf-8-sig") as file:
+            yield from file
+    except UnicodeDecodeError:
+        # Only a reading of the whole file can name the line.
+        read_text(path)
+        raise
+
+
 @contextlib.contextmanager
 def draft_of(path: Path, aside: str = "") -> Iterator[Path]:
     """A file to write, which replaces any earlier one at `path` only once it is whole. `aside` ends the error."""

@@ -21,6 +21,8 @@ from passbar.suite.reader import Reader, listed
 
 # A check, with its own place and then those of the checks inside it.
 Placed = tuple[Check, tuple[Location, ...]]
+# Past this many, most checks are a single test's own, and remembering them would only take memory.
+_REMEMBERED_CHECKS = 10_000
 
 
 def _places(raw: Any, where: Location) -> Iterator[Location]:
@@ -43,6 +45,8 @@ class AssertionLoader:
         for item, place in listed(raw, where):
             key = msgspec.json.encode([item, options.provider, options.rubric_prompt, options.factuality])
             if key not in self._loaded:
+                if len(self._loaded) > _REMEMBERED_CHECKS:
+                    self._loaded.clear()
                 with self._reader.at(place):
                     self._loaded[key] = self._read(item, place, options)
             if check := self._loaded.get(key):
@@ -89,9 +93,10 @@ class AssertionLoader:
         if is_data:
             fields["config"] = fields["config"] | {VALUE_IS_DATA: True}
         check = Check(name, value, script=script, **fields)
-        read = self.variables[check.identity] = set()
+        read: set[str] = set()
         if has_tags and not is_data:
             map_strings(value, lambda text: read.update(variables_of(text)))
+            self.variables[check.identity] = read
         if kind.vet and value is not None and not (read or is_data):
             kind.vet(value)
         return check

@@ -1,6 +1,7 @@
 """Gathering a suite's defaults and tests, as they were written, from its files and the command line."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from passbar.core.errors import Location
@@ -8,12 +9,12 @@ from passbar.core.files import FILE_PREFIX, is_file_reference
 from passbar.core.yamlfile import location
 from passbar.suite.columns import from_working_folder
 from passbar.suite.config_files import Config, each, moved
-from passbar.suite.reader import Reader
+from passbar.suite.reader import Reader, listed
 from passbar.suite.recorded import assertions_file, recorded_tests
 from passbar.suite.references import References
 from passbar.suite.scenarios import scenario_tests
 from passbar.suite.selection import Selection
-from passbar.suite.test_files import TestSources, Written
+from passbar.suite.test_files import TestSources, Written, is_inline
 
 # A test as the layers that it is made of: one, or a scenario's.
 Layers = Sequence[Written]
@@ -59,7 +60,12 @@ def written_layers(
         for _, where, _ in each(configs, "redteam"):
             reader.warn(where, "`passbar redteam run` runs the `redteam` block. `eval` runs only `tests`.")
         yield (Written({}, configs[0].top),)
-    for raw, where, config in tests:
-        yield from zip(sources.tests(raw, where, config.offset))
+    streams = [sources.tests(raw, where, config.offset) for raw, where, config in tests]
+    # The streams let go of each test once it is loaded. So can the suite, unless a file may still $ref into it.
+    if not scenarios and all(is_inline(test) for raw, where, _ in tests for test, _ in listed(raw, where)):
+        tests.clear()
+        for config in configs:
+            config.entry.tests = config.raw["tests"] = None
+    yield from zip(chain.from_iterable(streams))
     for raw, where, config in scenarios:
         yield from scenario_tests(raw, where, config.offset, sources, references, reader)

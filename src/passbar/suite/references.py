@@ -27,7 +27,11 @@ class References:
         self._added = 0
 
     def document(self, path: Path) -> Any:
-        return self.resolve(self._reader.document(path), path)
+        """It is not kept, since it may be large. A later reference into it reads it again."""
+        document = self.resolve(self._reader.document(path), path)
+        if path != next(iter(self._documents)):
+            del self._documents[path]
+        return document
 
     def resolve(self, document: Any, path: Path) -> Any:
         """Containers are changed in place, so that they keep their lines."""

@@ -88,7 +88,7 @@ def review_cases(plan: Plan, check_variables: Mapping[str, set[str]], reader: Re
                         where,
                         f'a prompt uses "{name}", which this test does not define.{did_you_mean(name, case.vars)}',
                     )
-            for check in case.checks:
+            for check in case.checks if check_variables else ():
                 for name in check_variables.get(check.identity, ()):
                     if name not in case.vars and name not in supplied:
                         reader.warn(where, f'a check uses "{name}", which this test does not define.')

@@ -1,6 +1,7 @@
 """Where a suite's `tests` come from: the suite itself, files, globs, scripts and datasets."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import msgspec
 
 from passbar.core import limits
 from passbar.core.errors import Location, PassbarError
-from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text, split_reference
+from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_lines, read_text, split_reference
 from passbar.core.text import quoted, require_shallow
 from passbar.core.yamlfile import location
 from passbar.scripting.host import Hook, call_now, is_script_file, load_script
@@ -34,6 +35,11 @@ class Written(NamedTuple):
     verbatim: bool = False
 
 
+def is_inline(test: Any) -> bool:
+    """Whether an item of `tests` is a test, and not a source of them."""
+    return isinstance(test, dict) and not ("path" in test and test.keys() <= {"path", "config"})
+
+
 class TestSources:
     def __init__(self, reader: Reader, references: References | None = None, variables: Collection[str] = ()) -> None:
         """`variables` are those that the prompts use, which helps to read a table's header."""
@@ -46,8 +52,13 @@ class TestSources:
 
     def tests(self, raw: Any, where: Location, offset: str = "") -> Iterator[Written]:
         """In order. `offset` leads from the suite's folder to that of the file which names these tests."""
-        for item, place in listed(raw, where):
-            if isinstance(item, dict) and not ("path" in item and item.keys() <= {"path", "config"}):
+        # A test is let go once it is loaded, so a large suite is never in memory both as written and as cases.
+        waiting = deque(raw if isinstance(raw, list) else [raw])
+        places = deque(place for _, place in listed(raw, where))
+        del raw
+        while places:
+            item, place = waiting.popleft(), places.popleft()
+            if is_inline(item):
                 yield Written(item, place, is_from_dataset(item))
             elif isinstance(item, list):
                 yield from self.tests(item, place, offset)
@@ -102,7 +113,7 @@ class TestSources:
 
     def _json_lines(self, path: Path) -> Iterator[tuple[Any, Location]]:
         file = display_path(path)
-        for number, line in enumerate(read_text(path).split("\n"), 1):
+        for number, line in enumerate(read_lines(path), 1):
             if line.strip():
                 try:
                     test = msgspec.json.decode(line)
