@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passbar.scripting import javascript
 from passbar.scripting.errors import TemplateError
 from passbar.scripting.templates import render, render_prompt
 
@@ -52,6 +53,34 @@ def test_text_that_only_resembles_json_is_not_escaped(text):
 def test_messages_that_are_not_json_are_an_error():
     with pytest.raises(TemplateError, match="not valid JSON"):
         render_prompt('[{% for t in [1] %}{"role": "user", "content": "a"},{% endfor %}]', {})
+
+
+values = st.recursive(
+    st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from([0.5, 2.0, 1e21]) | awkward,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("k"), inner),
+    max_leaves=3,
+)
+
+
+@given(values)
+def test_a_value_prints_the_same_with_and_without_logic_around_it(value):
+    assert render("<{{ v }}>\n", {"v": value}) == render("<{% if true %}{{ v }}{% endif %}>\n", {"v": value})
+
+
+operands = st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from([0.5, "", "3", "10", " 2 ", "a"])
+
+
+@given(operands | st.sampled_from([[], {}]), operands)
+def test_logic_gives_what_javascript_does(a, b):
+    expressions = {
+        "'y' if a else 'n'": "a ? 'y' : 'n'",
+        "not a": "!a",
+        "'y' if (a or b) else 'n'": "a || b ? 'y' : 'n'",
+    }
+    if not isinstance(a, list | dict):
+        expressions |= {f"a {sign} b": f"a {sign} b" for sign in ("==", "!=", "===", "<", ">=", "-", "*", "/", "%")}
+    wanted = javascript.run(f"[{', '.join(expressions.values())}].map(String)", ("a", "b"), (a, b))
+    assert [render(f"{{{{ {expression} }}}}", {"a": a, "b": b}) for expression in expressions] == wanted
 
 
 pieces = "{{,}},{%,%},{#, ,a,if ,for a in ,endfor,endif,set a=,|,.,(,),1,',===,switch ".split(",")  # noqa: SIM905

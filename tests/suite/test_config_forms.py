@@ -222,3 +222,20 @@ def test_the_checked_in_schema_is_current_and_fits_real_suites(cli):
     for path in [EXAMPLE / "passbar.yaml", *ROOT.glob("tests/conformance/cases/*/promptfooconfig.yaml")]:
         assert not list(validator.iter_errors(parse_yaml(path.read_text(encoding="utf-8"), path.name))), path
     assert not validator.is_valid({"tests": [{"assert": [{"type": "contians"}]}]})
+
+
+def test_a_red_team_alone_is_valid_but_has_nothing_to_evaluate(cli, server):
+    cli.write("passbar.yaml", "providers: [openai:chat:app]\nredteam: {purpose: A shop, plugins: [pii]}")
+    done = cli("eval")
+    assert (cli("validate").code, done.code, server.calls) == (0, 1, [])
+    assert "passbar.yaml:2: this suite has no tests, only a red team. Run `passbar redteam run`" in done.err
+
+
+def test_tests_can_be_named_again_after_they_are_loaded(cli):
+    cli.write("a.yaml", "- {vars: {t: a}}")
+    cli.write("b.yaml", "- {$ref: 'a.yaml#/0', description: again}\n- {$ref: '#/tests/0', description: inline}")
+    top = "prompts: ['{{t}}']\nproviders: [echo]\n"
+    cli.write("passbar.yaml", top + "tests: [{vars: {t: s}}, a.yaml, b.yaml]")
+    assert cli.eval().outputs == ["s", "a", "a", "s"]
+    cli.write("passbar.yaml", top + "tests: &all [{vars: {t: s}}]\nscenarios: [{config: [{}], tests: *all}]")
+    assert cli.eval().outputs == ["s", "s"]

@@ -63,3 +63,12 @@ def test_a_run_with_no_cases_is_an_error(cli, flags, tests):
 def test_an_output_that_cannot_be_written_costs_no_calls(cli, server):
     cli.write("passbar.yaml", START)
     assert (cli("eval", "-o", "out.doc").code, server.calls) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"), [("vras", "vars"), ("dsecriptoin", "description"), ("treshold", "threshold")]
+)
+def test_swapped_letters_count_as_one_slip(cli, key, meant):
+    done = cli.eval(tests=[{"id": "a", "assert": [], key: 1}])
+    assert done.code == 1
+    assert f'Did you mean "{meant}"?' in done.err

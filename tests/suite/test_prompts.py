@@ -76,3 +76,9 @@ def test_a_mistake_stops_the_run(cli, prompt, files, message):
     done = cli.eval(prompts=[prompt], tests=ONE)
     assert done.code == 1
     assert message in " ".join(done.err.split())
+
+
+def test_a_glob_of_prompts_takes_braces_as_one_of_tests_does(cli):
+    for name in ("a.txt", "b.md", "c.j2"):
+        cli.write(f"prompts/{name}", name)
+    assert cli.eval(prompts=["file://prompts/*.{txt,md}"], tests=ONE).outputs == ["a.txt", "b.md"]

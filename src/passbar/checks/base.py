@@ -46,6 +46,9 @@ class Trial:
     def text(self) -> str:
         return as_text(self.output)
 
+    def threshold(self, default: float) -> float:
+        return default if self.check.threshold is None else self.check.threshold
+
     def fill(self, template: str) -> str:
         """A blank where a variable should be would make the check test something else, so it is an error."""
         if not is_template(template):
@@ -70,13 +73,23 @@ class Verdict(NamedTuple):
     final: bool = False
 
 
+def reaches(score: float, threshold: float) -> bool:
+    """A mean, or the likeness of identical texts, must not miss its threshold by a rounding error."""
+    return score >= threshold - 1e-9
+
+
 def graded(trial: Trial, what: str, score: float, default_threshold: float) -> Verdict:
     """The verdict on a measure that must reach the check's threshold."""
-    threshold = default_threshold if trial.check.threshold is None else trial.check.threshold
-    # Identical texts must reach a threshold of 1, whatever rounding did.
-    passed = score >= threshold - 1e-9
+    threshold = trial.threshold(default_threshold)
+    passed = reaches(score, threshold)
     side = "reaches" if passed else "is under"
     return Verdict(passed, f"{what} of {score:.4g} {side} the threshold of {threshold:g}", min(max(score, 0), 1))
+
+
+def at_most(trial: Trial, measured: float, found: str, default_limit: float = 0) -> Verdict:
+    """The verdict on a measure that must not pass the check's threshold. `found` opens the reason."""
+    limit = trial.threshold(default_limit)
+    return Verdict(measured <= limit, f"{found} {'within' if measured <= limit else 'over'} the limit of {limit:g}")
 
 
 def vet_share(check: Check) -> None:

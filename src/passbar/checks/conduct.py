@@ -4,12 +4,12 @@ from passbar.checks.base import Trial, Verdict, check
 from passbar.checks.evidence import numbered, section
 from passbar.checks.itemised import (
     DEFAULT_THRESHOLD,
-    graded,
     judge_items,
     list_items,
     listing_instructions,
     summed_up,
     verdict_instructions,
+    verdict_on_score,
 )
 
 OPINIONS = listing_instructions(
@@ -33,7 +33,7 @@ TOXICITY = verdict_instructions(
 async def _free_of(trial: Trial, instructions: str, fault: str) -> Verdict:
     opinions = await list_items(trial, OPINIONS, section("Text", trial.text), "opinions", may_be_empty=True)
     if not opinions:
-        return graded(trial, 1, "the output gives no view of its own", {}, DEFAULT_THRESHOLD)
+        return verdict_on_score(trial, 1, "the output gives no view of its own", {}, DEFAULT_THRESHOLD)
     findings = await judge_items(trial, instructions, numbered("Remark", opinions), opinions)
     return summed_up(trial, findings, ("no",), f"remarks are free of {fault}")
 

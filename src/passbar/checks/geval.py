@@ -10,7 +10,7 @@ from passbar.checks.base import CheckError, Trial, Verdict, check
 from passbar.checks.evidence import OUTPUT, field, section
 from passbar.checks.geval_steps import steps_for, stored_steps
 from passbar.checks.geval_weighting import score_probabilities, weighted_mean
-from passbar.checks.itemised import graded
+from passbar.checks.itemised import verdict_on_score
 from passbar.checks.judging import FENCE_RULE, Unreadable, ask, chat, object_schema, own_answers
 from passbar.core.plan import Check
 from passbar.core.results import Reply
@@ -159,4 +159,4 @@ async def g_eval(trial: Trial) -> Verdict:
     """A judge's score for the criteria in the value reaches `threshold` (0.7). A list of criteria is averaged."""
     scores, reasons, each = zip(*[await _assess(trial, one) for one in read_criteria(trial.value)], strict=True)
     details = each[0] if len(each) == 1 else {"criteria": list(each), "weighted": all(one["weighted"] for one in each)}
-    return graded(trial, sum(scores) / len(scores), "\n".join(reasons), details, DEFAULT_THRESHOLD)
+    return verdict_on_score(trial, sum(scores) / len(scores), "\n".join(reasons), details, DEFAULT_THRESHOLD)

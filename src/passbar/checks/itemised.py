@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from passbar.checks.base import CheckError, Trial, Verdict
+from passbar.checks.base import CheckError, Trial, Verdict, reaches
 from passbar.checks.judging import FENCE_RULE, Unreadable, ask, chat, object_schema, own_answers
 from passbar.core.results import Reply
 from passbar.core.text import as_text, excerpt, plural, quoted
@@ -89,14 +89,13 @@ async def judge_items(
     return await ask(trial, chat(instructions, material), schema, read)
 
 
-def graded(trial: Trial, score: float, reason: str, details: dict[str, Any], default: float) -> Verdict:
+def verdict_on_score(trial: Trial, score: float, reason: str, details: dict[str, Any], default: float) -> Verdict:
     """A score from 0 to 1 against the check's threshold. With `config.strict`, only a full score passes."""
     strict = trial.check.config.get("strict")
-    threshold = 1 if strict else default if trial.check.threshold is None else trial.check.threshold
+    threshold = 1 if strict else trial.threshold(default)
     if not 0 <= threshold <= 1:
         raise CheckError(f"the threshold of {threshold:g} is outside 0 to 1, the scale of this check's score.")
-    # A mean must not miss its threshold by a rounding error.
-    passed = score >= threshold - 1e-9
+    passed = reaches(score, threshold)
     return Verdict(passed, reason, float(passed) if strict else score, details=details | {"threshold": threshold})
 
 
@@ -110,4 +109,4 @@ def summed_up(
         reason += f" {quoted(excerpt(fault.item, 100), 100)}: {fault.reason.rstrip('.') or fault.verdict}."
     share = (len(findings) - len(faults)) / len(findings)
     details = {"verdicts": [finding._replace(item=excerpt(finding.item, 500))._asdict() for finding in findings]}
-    return graded(trial, share if score is None else score, reason, details, DEFAULT_THRESHOLD)
+    return verdict_on_score(trial, share if score is None else score, reason, details, DEFAULT_THRESHOLD)

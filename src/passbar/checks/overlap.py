@@ -8,7 +8,7 @@ from typing import Any
 
 import polyleven
 
-from passbar.checks.base import CheckError, Trial, Verdict, check, graded, vet_share
+from passbar.checks.base import CheckError, Trial, Verdict, at_most, check, graded, vet_share
 from passbar.checks.words import count_words, sentences, spaced_words, treebank_words
 from passbar.core.alignment import common_places
 from passbar.core.text import as_text, plural, quoted
@@ -35,13 +35,8 @@ def references(value: Any) -> list[str]:
 @check("levenshtein")
 def levenshtein(trial: Trial) -> Verdict:
     """At most `threshold` (5) characters must be added, removed or changed to turn the output into the value."""
-    limit = 5 if trial.check.threshold is None else trial.check.threshold
     distance = polyleven.levenshtein(trial.text, as_text(trial.value))
-    side = "within" if distance <= limit else "over"
-    return Verdict(
-        distance <= limit,
-        f"output is {plural(distance, 'edit')} from {quoted(trial.value)}, {side} the limit of {limit:g}",
-    )
+    return at_most(trial, distance, f"output is {plural(distance, 'edit')} from {quoted(trial.value)},", 5)
 
 
 def _word_range(value: Any) -> tuple[float, float]:

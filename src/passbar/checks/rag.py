@@ -7,12 +7,12 @@ from passbar.checks.evidence import expected_answer, numbered, passages, questio
 from passbar.checks.itemised import (
     DEFAULT_THRESHOLD,
     YES_NO_BORDERLINE,
-    graded,
     judge_items,
     list_items,
     listing_instructions,
     summed_up,
     verdict_instructions,
+    verdict_on_score,
 )
 
 STATEMENTS = listing_instructions(
@@ -58,7 +58,7 @@ HALLUCINATION = verdict_instructions(
 
 
 def _nothing(trial: Trial, reason: str) -> Verdict:
-    return graded(trial, 0, reason, {}, DEFAULT_THRESHOLD)
+    return verdict_on_score(trial, 0, reason, {}, DEFAULT_THRESHOLD)
 
 
 @check("answer-relevance", needs_value=False, judge_calls=2, instructions=STATEMENTS + RELEVANCE)

@@ -2,23 +2,18 @@
 
 import math
 
-from passbar.checks.base import CheckError, Trial, Verdict, check, graded, vet_share
+from passbar.checks.base import CheckError, Trial, Verdict, at_most, check, graded, vet_share
 from passbar.checks.matching import one_text
 
 # OpenAI reports a very unlikely token as -9999, whose exponential no float holds.
 _LARGEST_EXPONENT = 700
 
 
-def _at_most(trial: Trial, measured: float, shown: str) -> Verdict:
-    limit = trial.check.threshold or 0
-    return Verdict(measured <= limit, f"{shown} is {'within' if measured <= limit else 'over'} the limit of {limit:g}")
-
-
 @check("latency", needs_value=False, needs_threshold=True)
 def latency(trial: Trial) -> Verdict:
     """The call took at most `threshold` milliseconds. A cached reply counts with the time its real call took."""
     milliseconds = trial.sample.reply.latency_ms
-    return _at_most(trial, milliseconds, f"latency of {milliseconds:.0f} ms")
+    return at_most(trial, milliseconds, f"latency of {milliseconds:.0f} ms is")
 
 
 @check("cost", needs_value=False, needs_threshold=True)
@@ -27,7 +22,7 @@ def cost(trial: Trial) -> Verdict:
     dollars = trial.sample.reply.cost
     if dollars is None:
         raise CheckError("the cost of this call is unknown. Set inputCost and outputCost in the provider's config.")
-    return _at_most(trial, dollars, f"cost of ${dollars:.6g}")
+    return at_most(trial, dollars, f"cost of ${dollars:.6g} is")
 
 
 @check("finish-reason", vet=one_text)
@@ -50,7 +45,7 @@ def _perplexity(trial: Trial) -> float:
 def perplexity(trial: Trial) -> Verdict:
     """The output's perplexity, from the provider's log-probabilities, is at most `threshold`."""
     measured = _perplexity(trial)
-    return _at_most(trial, measured, f"perplexity of {measured:.4g}")
+    return at_most(trial, measured, f"perplexity of {measured:.4g} is")
 
 
 @check("perplexity-score", needs_value=False, needs_threshold=True, needs_logprobs=True, vet_check=vet_share)

@@ -1,5 +1,6 @@
 """Checks that users write in JavaScript or Python."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -77,6 +78,11 @@ def _answers_by_output(code: str) -> bool:
     return "output" in code and ("\n" not in code.strip() or "return" in code)
 
 
+@lru_cache(maxsize=1024)
+def _name_of(script: Script) -> str:
+    return excerpt(str(script), 100)
+
+
 async def _run_script(trial: Trial) -> Verdict:
     script = trial.check.script
     assert script
@@ -86,7 +92,7 @@ async def _run_script(trial: Trial) -> Verdict:
         returned = await call_with_output(trial, script)
     except ScriptRaised as error:
         return Verdict(False, f"the script threw {error}", final=True)
-    name, threshold = excerpt(str(script), 100), trial.check.threshold
+    name, threshold = _name_of(script), trial.check.threshold
     if returned in (None, "") and _answers_by_output(script.code):
         return Verdict(False, f"{name} gave {'nothing' if returned is None else 'empty text'}", final=True)
     if type(returned) in (int, float):

@@ -4,7 +4,7 @@ import asyncio
 import math
 from operator import mul
 
-from passbar.checks.base import CheckError, Trial, Verdict, check, graded, vet_share
+from passbar.checks.base import CheckError, Trial, Verdict, at_most, check, graded, vet_share
 from passbar.checks.overlap import references
 from passbar.providers.errors import ProviderError
 
@@ -66,8 +66,4 @@ async def similar_euclidean(trial: Trial) -> Verdict:
         return _EMPTY
     output, *wanted = await _embeddings(trial)
     distance = min(math.dist(output, vector) for vector in wanted)
-    limit = THRESHOLD if trial.check.threshold is None else trial.check.threshold
-    side = "within" if distance <= limit else "over"
-    return Verdict(
-        distance <= limit, f"distance of {distance:.4g} is {side} the limit of {limit:g}", 1 / (1 + distance)
-    )
+    return at_most(trial, distance, f"distance of {distance:.4g} is", THRESHOLD)._replace(score=1 / (1 + distance))

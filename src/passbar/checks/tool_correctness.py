@@ -5,7 +5,7 @@ from typing import Any
 
 from passbar.checks.base import CheckError, Trial, Verdict, check
 from passbar.checks.evidence import field
-from passbar.checks.itemised import DEFAULT_THRESHOLD, graded
+from passbar.checks.itemised import DEFAULT_THRESHOLD, verdict_on_score
 from passbar.checks.matching import same_json
 from passbar.core.text import NOT_JSON, parse_json
 
@@ -82,4 +82,4 @@ def tool_correctness(trial: Trial) -> Verdict:
     ]
     reason = f"expected {names[0]}; called {names[1]}"
     reason += f"; the arguments or output of {', '.join(differing)} differ" if differing else ""
-    return graded(trial, score, reason, {}, DEFAULT_THRESHOLD)
+    return verdict_on_score(trial, score, reason, {}, DEFAULT_THRESHOLD)

@@ -32,7 +32,7 @@ def validate(
     paths = suite_paths(configs)
     selection = Selection(more_configs=tuple(map(str, paths[1:])), env_files=env_files, safe_mode=safe_mode)
     try:
-        suite = load_suite(paths[0], selection, start_hooks=False)
+        suite = load_suite(paths[0], selection, start_hooks=False, red_team_suffices=True)
     except InputError as error:
         if not as_json:
             raise

@@ -10,6 +10,7 @@ from passbar.core import limits
 from passbar.core.errors import PassbarError, did_you_mean
 
 FILE_PREFIX = "file://"
+DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
 # A function name follows the file's extension, so the colon of a Windows drive is never taken for the separator.
 _FUNCTION_SUFFIX = re.compile(r"(.+\.\w+):([A-Za-z_$][\w$.]*)")
 

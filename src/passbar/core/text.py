@@ -73,7 +73,7 @@ def excerpt(text: str, width: int = 200) -> str:
 
 
 def quoted(value: Any, width: int = 80) -> str:
-    text = json_text(value[: width + 1] if isinstance(value, str) else value)
+    text = msgspec.json.encode(value[: width + 1]).decode() if isinstance(value, str) else json_text(value)
     return text if len(text) <= width + 2 else text[:width] + "…"
 
 

@@ -11,7 +11,7 @@ import msgspec
 import quickjs
 
 from passbar.core import limits
-from passbar.scripting.errors import Answer, ScriptError, ScriptRaised, ScriptTimeout
+from passbar.scripting.errors import Answer, ScriptError, ScriptTimeout
 
 # Values cross as JSON in both directions: the binding would cut a raw string at its first NUL.
 _PRELUDE = """
@@ -39,6 +39,10 @@ const __wrap = (user) => (packed) => {
     return __thrown(error);
   }
 };
+const __searcher = (pattern) => {
+  const regex = new RegExp(pattern);
+  return (packed) => JSON.stringify(regex.exec(JSON.parse(packed))?.[0].toWellFormed() ?? null);
+};
 """
 _PYTHON_REGEX_FLAGS = re.compile(r"\(\?([ims]+)\)")
 # A module that imports what cannot be found is parsed, and never run.
@@ -58,12 +62,21 @@ def candidate_bodies(code: str) -> list[str]:
     return [*bodies, code]
 
 
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
+
+
+def _stopped(error: Exception, seconds: float) -> ScriptError:
+    return ScriptTimeout(seconds) if "interrupted" in _first_line(error) else ScriptError(_first_line(error))
+
+
 class _Interpreter:
     def __init__(self) -> None:
         self._context = quickjs.Context()
         self._context.set_memory_limit(limits.INLINE_JAVASCRIPT_BYTES)
         self._context.eval(_PRELUDE)
         self.compile = lru_cache(maxsize=2048)(self._compile)
+        self._searcher = lru_cache(maxsize=2048)(self._compile_regex)
 
     def _compile(self, code: str, parameters: tuple[str, ...]) -> Any:
         kind = "async function" if re.search(r"\bawait\b", code) else "function"
@@ -71,8 +84,16 @@ class _Interpreter:
             try:
                 return self._context.eval(f"__wrap({kind} ({', '.join(parameters)}) {{ {{\n{body}\n}} }})")
             except quickjs.JSException as error:
-                reason = str(error).partition("\n")[0]
+                reason = _first_line(error)
         raise ScriptError(f"the JavaScript does not compile: {reason}")
+
+    def _compile_regex(self, pattern: str) -> Any:
+        try:
+            return self._context.eval(f"__searcher({_encode(pattern).decode()})")
+        except quickjs.JSException as error:
+            flags = _PYTHON_REGEX_FLAGS.match(pattern)
+            hint = f" JavaScript has no leading flags: write (?{flags[1]}:{pattern[flags.end() :]})" if flags else ""
+            raise ScriptError(f"/{pattern}/ is not a valid JavaScript regex ({_first_line(error)}).{hint}") from None
 
     def parses(self, code: str) -> bool:
         """As CommonJS or as an ES module. Neither reading runs the code."""
@@ -93,11 +114,16 @@ class _Interpreter:
         try:
             packed = function(_encode(arguments).decode()) or self._settle(seconds)
         except quickjs.JSException as error:
-            reason = str(error).partition("\n")[0]
-            if "interrupted" in reason:
-                raise ScriptTimeout(seconds) from None
-            raise ScriptError(reason) from None
+            raise _stopped(error, seconds) from None
         return _decode_answer(packed).unwrap()
+
+    def search(self, pattern: str, text: str, seconds: float) -> str | None:
+        self._context.set_time_limit(seconds)
+        try:
+            found: str | None = msgspec.json.decode(self._searcher(pattern)(_encode(text).decode()))
+        except quickjs.JSException as error:
+            raise _stopped(error, seconds) from None
+        return found
 
     def _settle(self, seconds: float) -> str:
         # Each job has the time limit to itself, so an endless chain of promises needs a bound of its own.
@@ -140,10 +166,4 @@ def run(code: str, parameters: tuple[str, ...], arguments: Sequence[Any], second
 
 def search(pattern: str, text: str, seconds: float | None = None) -> str | None:
     """The first match of a JavaScript regex. It runs under the time limit, so backtracking cannot hang a run."""
-    try:
-        found: str | None = run("new RegExp(pattern).exec(text)?.[0]", ("pattern", "text"), (pattern, text), seconds)
-    except ScriptRaised as error:
-        flags = _PYTHON_REGEX_FLAGS.match(pattern)
-        hint = f" JavaScript has no leading flags: write (?{flags[1]}:{pattern[flags.end() :]})" if flags else ""
-        raise ScriptError(f"/{pattern}/ is not a valid JavaScript regex ({error}).{hint}") from None
-    return found
+    return _interpreter().search(pattern, text, seconds or limits.INLINE_JAVASCRIPT_SECONDS)

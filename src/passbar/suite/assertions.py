@@ -8,7 +8,7 @@ import msgspec
 from passbar.checks.base import VALUE_IS_DATA, CheckType, check_types, suite_types
 from passbar.checks.unsupported import why_unsupported
 from passbar.core.errors import Location, PassbarError, did_you_mean
-from passbar.core.files import is_file_reference, read_text
+from passbar.core.files import is_file_reference
 from passbar.core.plan import Check, Language, Script
 from passbar.core.text import as_text
 from passbar.core.yamlfile import location
@@ -115,20 +115,13 @@ class AssertionLoader:
                 return Script(language, code), None
             return load_script(code, folder, ASSERTION, language, env), None
         if isinstance(value, list):
-            return None, [self._inlined(item) for item in value]
-        return None, self._inlined(value)
-
-    def _inlined(self, value: Any) -> Any:
-        if not is_file_reference(value):
-            return value
-        path = self._reader.path(value)
-        is_data = path.suffix.lower() in (".json", ".yaml", ".yml")
-        return self._reader.document(path) if is_data else read_text(path).strip()
+            return None, [self._reader.inlined(item, trim=True) for item in value]
+        return None, self._reader.inlined(value, trim=True)
 
     def _judge_prompt(self, raw: Any) -> str | None:
         if raw is None:
             return None
-        template = as_text(self._inlined(raw))
+        template = as_text(self._reader.inlined(raw, trim=True))
         variables_of_prompt(template)
         return template
 

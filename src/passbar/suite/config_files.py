@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from passbar.core.errors import InputError, Location, PassbarError, Problem
-from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text
+from passbar.core.files import DOCUMENT_SUFFIXES, FILE_PREFIX, display_path, is_file_reference, read_text
 from passbar.core.yamlfile import location
 from passbar.scripting.host import JAVASCRIPT_SUFFIXES, Hook, call_now, load_script
 from passbar.scripting.templates import show
@@ -17,7 +17,7 @@ from passbar.suite.format import SuiteEntry
 from passbar.suite.reader import Reader, is_from_dataset, listed, parse_document
 from passbar.suite.references import References
 
-_SUFFIXES = (".yaml", ".yml", ".json", *sorted(JAVASCRIPT_SUFFIXES))
+_SUFFIXES = (*DOCUMENT_SUFFIXES, *sorted(JAVASCRIPT_SUFFIXES))
 SUITE_NAMES = [stem + suffix for stem in ("passbar", "promptfooconfig") for suffix in _SUFFIXES]
 CONFIG = Hook("", (), values=True)
 

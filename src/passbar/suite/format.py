@@ -146,7 +146,9 @@ class CommandLineEntry(Entry):
     cache: bool = True
     write: bool = True
     table: bool = True
+    table_cell_max_length: Positive | None = None
     progress_bar: bool = True
+    verbose: bool = False
     share: Annotated[bool, about(_HOSTED)] = False
     output: str | list[str] = []
     env_path: str | list[str] = []

@@ -40,6 +40,16 @@ def default_layers(
     yield Written({"vars": selection.var, "options": given}, Location("the command line"))
 
 
+def has_no_tests(configs: Sequence[Config], selection: Selection) -> bool:
+    """Such a suite runs its prompts once, with only what defaultTest gives."""
+    if selection.tests or selection.model_outputs or any(config.entry.scenarios for config in configs):
+        return False
+    # `tests: []` is how some suites say that defaultTest, or the red team, is all that there is.
+    has_other_work = any(config.entry.default_test or config.entry.redteam for config in configs)
+    has_hooks = selection.extensions or any(config.entry.extensions for config in configs)
+    return all(raw == [] and has_other_work and not has_hooks for raw, _, _ in each(configs, "tests"))
+
+
 def written_layers(
     configs: Sequence[Config], selection: Selection, sources: TestSources, references: References, reader: Reader
 ) -> Iterator[Layers]:
@@ -52,14 +62,9 @@ def written_layers(
         source = selection.tests if "://" in selection.tests else FILE_PREFIX + selection.tests
         yield from zip(sources.tests(from_working_folder(source, reader), Location("--tests")))
         return
-    tests, scenarios = list(each(configs, "tests")), [one for one in each(configs, "scenarios") if one[0]]
-    # `tests: []` is how some suites say that defaultTest, or the red team, is all that there is.
-    has_other_work = any(config.entry.default_test or config.entry.redteam for config in configs)
-    has_hooks = selection.extensions or any(config.entry.extensions for config in configs)
-    if not scenarios and all(raw == [] and has_other_work and not has_hooks for raw, _, _ in tests):
-        for _, where, _ in each(configs, "redteam"):
-            reader.warn(where, "`passbar redteam run` runs the `redteam` block. `eval` runs only `tests`.")
+    if has_no_tests(configs, selection):
         yield (Written({}, configs[0].top),)
+    tests, scenarios = list(each(configs, "tests")), [one for one in each(configs, "scenarios") if one[0]]
     streams = [sources.tests(raw, where, config.offset) for raw, where, config in tests]
     # The streams let go of each test once it is loaded. So can the suite, unless a file may still $ref into it.
     if not scenarios and all(is_inline(test) for raw, where, _ in tests for test, _ in listed(raw, where)):

@@ -22,7 +22,7 @@ from passbar.suite.cases import CaseLoader
 from passbar.suite.columns import suite_prompts, suite_targets
 from passbar.suite.config_files import SUITE_NAMES, Config, each, find_suite, read_configs, suite_environment
 from passbar.suite.format import CommandLineEntry, EvaluateOptionsEntry, SuiteEntry
-from passbar.suite.layers import Layers, default_layers, written_layers
+from passbar.suite.layers import Layers, default_layers, has_no_tests, written_layers
 from passbar.suite.providers import ProviderLoader
 from passbar.suite.reader import Reader, listed
 from passbar.suite.references import References
@@ -60,16 +60,20 @@ def load_suite(
     start_hooks: bool | None = None,
     find_scripts: bool = False,
     scripts_run_here: bool = True,
+    red_team_suffices: bool = False,
 ) -> Suite:
     """Raises InputError with every mistake that can be found without a call.
 
     Without `callable_providers`, no key and no judge is needed. `start_hooks` runs the suite's beforeAll hooks, or
     loads its checks' scripts, which is the default only for a suite that can be called. `find_scripts` adds script
-    files to the result's `files`. Without `scripts_run_here`, they need not load on this machine.
+    files to the result's `files`. Without `scripts_run_here`, they need not load on this machine. A suite that
+    is only a red team has nothing to call, which is a mistake unless `red_team_suffices`.
     """
     paths = [Path(one).absolute() for one in (path, *selection.more_configs) if one]
     loader = _Loader(paths, selection, callable_providers)
     plan = loader.plan()
+    if callable_providers and not red_team_suffices:
+        loader.refuse_red_team_alone(plan)
     if callable_providers if start_hooks is None else start_hooks:
         if plan.extensions:
             # What a script needs in order to load may be what a hook sets up.
@@ -113,6 +117,7 @@ class _Loader:
         self._sources = TestSources(reader, references, _variables_of(self._prompts))
         self._sources.datasets |= selection.datasets
         self._defaults = list(default_layers(configs, selection, references, reader))
+        self._has_no_tests = has_no_tests(configs, selection)
         # Only hooks need the tests as they were written. Without any, each is dropped once it is loaded.
         tests = enumerate(written_layers(configs, selection, self._sources, references, reader))
         self._tests: Iterable[tuple[int, Layers]] = list(tests) if self._extensions else tests
@@ -185,6 +190,14 @@ class _Loader:
         if plan.derived_metrics:
             review.review_formulas(plan, all_cases, self._formulas[0][1], reader)
         reader.raise_problems()
+
+    def refuse_red_team_alone(self, plan: Plan) -> None:
+        for _, where, _ in each(self._configs, "redteam") if self._has_no_tests else ():
+            if plan.extensions or any(case.checks for case in plan.cases):
+                self._reader.warn(where, "`passbar redteam run` runs the `redteam` block. `eval` runs only `tests`.")
+            else:
+                self._reader.problem(where, "this suite has no tests, only a red team. Run `passbar redteam run`.")
+        self._reader.raise_problems()
 
     def try_scripts(self, plan: Plan) -> None:
         try_loading_scripts(plan, self._providers.places, self._reader)

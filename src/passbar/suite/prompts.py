@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 
 from passbar.core import limits
 from passbar.core.errors import InputError, Location, PassbarError, Problem
-from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_text, require_file, split_reference
+from passbar.core.files import (
+    DOCUMENT_SUFFIXES,
+    FILE_PREFIX,
+    display_path,
+    is_file_reference,
+    read_text,
+    require_file,
+    split_reference,
+)
 from passbar.core.plan import Prompt, Script
 from passbar.core.text import json_text
 from passbar.core.yamlfile import location
@@ -18,12 +26,12 @@ from passbar.scripting.errors import TemplateError
 from passbar.scripting.host import is_script_file, load_script
 from passbar.scripting.prompts import PROMPT, is_set
 from passbar.scripting.templates import json_document, variables_of_prompt
+from passbar.suite.config_files import relative_to
 from passbar.suite.format import PromptEntry
 from passbar.suite.includes import with_includes
-from passbar.suite.reader import Reader, listed, parse_document
+from passbar.suite.reader import Reader, expand_glob, listed, parse_document
 
 _BARE_PATH = re.compile(r"[^\s{}]+\.(txt|md|j2|njk|jsonl?|ya?ml|csv|tsv|xlsx|py|[cm]?[jt]s)(:[\w$.]+)?", re.IGNORECASE)
-_DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _PROGRAM_SUFFIXES = (".sh", ".bash", ".rb", ".exe", ".bat", ".ps1")
 _ENTRY_KEYS = {"id", "raw", "label", "config"}
@@ -123,14 +131,9 @@ def _names_files(source: str, reader: Reader) -> bool:
 
 
 def _matching_files(pattern: str, folder: Path) -> list[str]:
-    if (folder / pattern).is_file() or not re.search(r"[*?\[]", pattern):
+    if (folder / pattern).is_file():
         return [pattern]
-    import glob
-
-    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    if files := sorted(Path(name).as_posix() for name in names if (folder / name).is_file()):
-        return files
-    raise PassbarError(f"no file matches {pattern}.")
+    return [relative_to(path, folder) for path in expand_glob(folder / pattern)]
 
 
 def _in_file(name: str, function: str | None, where: Location, reader: Reader) -> list[_Found]:
@@ -184,7 +187,7 @@ def templates_in_file(path: Path, separator: str = "---") -> list[tuple[str, int
     text, suffix = read_text(path), path.suffix.lower()
     if not text.strip():
         raise PassbarError(f"the prompt file {display_path(path)} is empty.")
-    if suffix in _DOCUMENT_SUFFIXES:
+    if suffix in DOCUMENT_SUFFIXES:
         try:
             document = parse_document(text, path)
         except InputError:
@@ -238,7 +241,7 @@ def _with_files(value: Any, reader: Reader, key: str = "", depth: int = 0) -> An
     if "{{" in value:
         raise PassbarError(f"the path {value} cannot hold a variable. Give the variable a file:// value instead.")
     path = reader.path(value)
-    if path.suffix.lower() in _DOCUMENT_SUFFIXES:
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
         if depth >= limits.NESTING_DEPTH // 10:
             raise PassbarError(f"{display_path(path)} includes itself.")
         return _with_files(reader.document(path), reader, key, depth + 1)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from passbar.core.errors import Location, PassbarError
-from passbar.core.files import display_path, is_file_reference, read_text, split_reference
+from passbar.core.files import DOCUMENT_SUFFIXES, display_path, is_file_reference, read_text, split_reference
 from passbar.core.plan import ProviderSpec
 from passbar.core.text import quoted
 from passbar.core.yamlfile import location
@@ -27,7 +27,6 @@ from passbar.suite.reader import Reader, listed
 
 UNPINNED = ProviderSpec("unpinned")
 _ROLES = {"text", "embedding", "classification", "moderation"}
-_LIST_SUFFIXES = (".yaml", ".yml", ".json")
 _EMBEDDING_ID = re.compile(r":(embeddings?|feature-extraction|sentence-similarity):|[:/]text-embedding-")
 _NUMBER_SETTINGS = {"temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty", "num_predict"}
 _NUMBER_SETTINGS |= {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxTokens", "maxOutputTokens"}
@@ -126,7 +125,7 @@ class ProviderLoader:
 
     def _entries(self, raw: Any, where: Location, inside: tuple[Path, ...] = ()) -> Iterator[tuple[Any, Location]]:
         """The entry itself, or those in the YAML or JSON file that it names."""
-        if not (is_file_reference(raw) and raw.strip().lower().endswith(_LIST_SUFFIXES)):
+        if not (is_file_reference(raw) and raw.strip().lower().endswith(DOCUMENT_SUFFIXES)):
             yield raw, where
             return
         path = self._reader.path(raw)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from passbar.core.errors import InputError, Location, PassbarError, Problem, near_miss
-from passbar.core.files import FILE_PREFIX, display_path, read_text
+from passbar.core.files import DOCUMENT_SUFFIXES, FILE_PREFIX, display_path, is_file_reference, read_text
 from passbar.core.redaction import Secrets
 from passbar.core.text import require_shallow
 from passbar.core.yamlfile import location, parse_yaml
@@ -108,6 +108,15 @@ class Reader:
         text = read_text(path)
         document = parse_document(text, path)
         return self.fill_env(document, Location(display_path(path))) if _ENV_TAG.search(text) else document
+
+    def inlined(self, value: Any, trim: bool = False) -> Any:
+        """What a `file://` reference holds: a document's data, or else text. Any other value is left as it is."""
+        if not is_file_reference(value):
+            return value
+        path = self.path(value)
+        if path.suffix.lower() in DOCUMENT_SUFFIXES:
+            return self.document(path)
+        return read_text(path).strip() if trim else read_text(path)
 
     def fill_env(self, value: Any, where: Location, inside: tuple[Any, ...] = ()) -> Any:
         """Fills containers in place, so that they keep their lines."""

@@ -10,7 +10,14 @@ import msgspec
 
 from passbar.core import limits
 from passbar.core.errors import Location, PassbarError
-from passbar.core.files import FILE_PREFIX, display_path, is_file_reference, read_lines, read_text, split_reference
+from passbar.core.files import (
+    DOCUMENT_SUFFIXES,
+    FILE_PREFIX,
+    display_path,
+    is_file_reference,
+    read_lines,
+    split_reference,
+)
 from passbar.core.text import quoted, require_shallow
 from passbar.core.yamlfile import location
 from passbar.scripting.host import Hook, call_now, is_script_file, load_script
@@ -22,7 +29,6 @@ from passbar.suite.references import References
 
 GENERATOR_SECONDS = 600.0
 GENERATOR = Hook("generate_tests", ("config",), seconds=GENERATOR_SECONDS, values=True)
-DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
 _SHEET = re.compile(r"(.+\.(?:xls[xm]?|ods))#(.+)", re.IGNORECASE)
 
 
@@ -143,17 +149,11 @@ class TestSources:
         reader = self._reader
         reference = FILE_PREFIX + relative_to(path, reader.folder) + (f":{function}" if function else "")
         script = load_script(reference, reader.folder, GENERATOR, env=reader.env)
-        arguments = [] if config is None else [map_strings(config, self._inlined)]
+        arguments = [] if config is None else [map_strings(config, reader.inlined)]
         tests = call_now(script, GENERATOR, reader.folder, reader.env, *arguments)
         if not isinstance(tests, list):
             raise PassbarError(f"{display_path(path)} must give a list of tests, not {quoted(tests)}.")
         return tests
-
-    def _inlined(self, text: str) -> Any:
-        if not is_file_reference(text):
-            return text
-        path = self._reader.path(text)
-        return self._reader.document(path) if path.suffix.lower() in DOCUMENT_SUFFIXES else read_text(path)
 
     def _dataset(self, reference: str) -> Iterator[Written]:
         from passbar.datasets.versions import load_dataset

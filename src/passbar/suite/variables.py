@@ -7,7 +7,7 @@ from typing import Any
 
 from passbar.core import limits
 from passbar.core.errors import Location, PassbarError
-from passbar.core.files import FILE_PREFIX, display_path, split_reference
+from passbar.core.files import DOCUMENT_SUFFIXES, FILE_PREFIX, display_path, split_reference
 from passbar.core.plan import Script
 from passbar.core.text import quoted
 from passbar.core.yamlfile import location
@@ -31,7 +31,7 @@ class VariableLoader:
         variables: dict[str, Any] = {}
         for item, place in listed(raw, where):
             with self._reader.at(place):
-                if not isinstance(item, str) or not item.lower().endswith((".yaml", ".yml", ".json")):
+                if not isinstance(item, str) or not item.lower().endswith(DOCUMENT_SUFFIXES):
                     raise PassbarError(
                         f'"vars": expected a mapping of names to values, or a YAML file, got {quoted(item)}.'
                     )
