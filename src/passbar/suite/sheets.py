@@ -11,6 +11,7 @@ from passbar.checks.unsupported import why_unsupported
 from passbar.core.errors import InputError, Location, PassbarError, Problem
 from passbar.core.tables import Table, header_key, read_table
 from passbar.core.text import quoted
+from passbar.core.typed_numbers import read_number
 from passbar.suite.spelling import misspelling_of
 
 _PLAIN_COLUMNS = ("__description", "__prefix", "__suffix", "__metric", "__threshold", "__providerOutput", "__id")
@@ -116,10 +117,9 @@ def _test(special: dict[str, str], variables: dict[str, str]) -> dict[str, Any]:
 
 
 def _number(text: str, what: str) -> float:
-    # Spreadsheets in much of the world write 0,5. One such as 1,000 could be either, so it is refused.
-    if not re.fullmatch(r"(\d+(\.\d*)?|\.\d+|0,\d+|\d+,(\d{1,2}|\d{4,}))([eE][-+]?\d{1,2})?", text):
+    if (number := read_number(text)) is None or number < 0:
         raise PassbarError(f"{what} must be a number such as 0.8, not {quoted(text)}.")
-    return float(text.replace(",", "."))
+    return number
 
 
 def assertion_in_cell(text: str) -> dict[str, Any]:
