@@ -47,7 +47,7 @@ RULES = [
     (READERS, "GET /labels, GET /labels/criteria, GET /datasets, GET /datasets/*, GET /datasets/*/file"),
     (EDITORS, "POST /api/labels/sheet, POST /api/criteria, GET /datasets/new, POST /api/datasets"),
     (READERS, "GET /judges, GET /judges/*, GET /api/judges"),
-    (EDITORS, "POST /api/judges/*/labels"),
+    (EDITORS, "POST /api/judges/*/labels, DELETE /api/traces/*/copies"),
     (EDITORS, "POST /api/failure-modes, POST /api/failure-modes/promote, POST /api/failure-modes/delete"),
 ]
 ALLOWED = {route: callers for callers, routes in RULES for route in routes.split(", ")}

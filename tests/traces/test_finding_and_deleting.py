@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -101,6 +104,42 @@ def test_deleting_a_user_leaves_none_of_their_words_in_any_file(cli, site, serve
     assert cli("traces", "delete", "--user", "pat@example.com").out == "Deleted 1 trace.\n"
     assert b"zzyzx" not in cli.stored_bytes()
     assert len(listed(cli, "--search", "question")) == 30
+
+
+@pytest.fixture
+def copied(cli):
+    """The id of a trace that the second of two versions holds."""
+    traces = load(cli, {"input": "plain", "output": "a", "time": "2020-01-01"}, {"input": "zzyzx", "output": "b"})
+    for trace in reversed(traces):
+        cli("dataset", "add", "d", "--trace", trace["trace_id"])
+    return traces[0]["trace_id"]
+
+
+def test_one_command_erases_a_trace_and_its_cases(cli, copied):
+    done = cli("traces", "delete", copied, "--from-datasets")
+    assert done.out == "Deleted 1 trace and d@2. The other cases are in d@3.\n"
+    assert b"zzyzx" not in cli.stored_bytes()
+    assert [case["vars"]["input"] for case in cli("dataset", "show", "d", "--json").json["cases"]] == ["plain"]
+
+
+@pytest.mark.parametrize(("typed", "said"), [(b"\ny\n", "and d@2"), (b"n\n", "but not the copies in datasets")])
+def test_at_a_terminal_the_question_about_copies_must_be_answered(cli, copied, typed, said):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed)
+    command = [sys.executable, "-m", "passbar", "traces", "delete", copied]
+    done = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert said in done.stdout
+    assert (b"zzyzx" in cli.stored_bytes()) == (b"n" in typed)
+
+
+def test_the_page_offers_to_erase_the_copies(cli, copied, page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"/traces/{copied}")
+    with page.expect_navigation(url="**/traces"):
+        page.get_by_role("button", name="Delete").click()
+    assert b"zzyzx" not in cli.stored_bytes()
 
 
 def test_deleting_needs_a_choice(cli, three):

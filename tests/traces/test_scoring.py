@@ -1,18 +1,15 @@
 import json
 import signal
 
-import pytest
 from support.command import wait_until
 from support.fake_server import Say
-from support.spans import listed, load
+from support.spans import export, listed, load, span
 
 JUDGED = {"type": "llm-rubric", "value": "It answers: {{ topic }}", "provider": "openai:judge", "metric": "relevance"}
 POLITE = {"type": "contains", "value": "please"}
 
 
-@pytest.mark.parametrize("many", [0, 1000], ids=["common scores", "rare scores"])
-def test_shared_checks_score_traces_once(cli, server, monkeypatch, many):
-    monkeypatch.setattr("passbar.store.trace_queries.MANY_SCORES", many)
+def test_shared_checks_score_traces_once(cli, server):
     load(
         cli,
         {"input": "a {{ 6*7 }}", "output": "yes please"},
@@ -33,6 +30,17 @@ def test_shared_checks_score_traces_once(cli, server, monkeypatch, many):
     cli.write("passbar.yaml", {"defaultTest": {"assert": [POLITE | {"value": "no"}]}})
     cli("traces", "score", "--no-error")
     assert [trace["final_output"] for trace in listed(cli, "--outcome", "fail")] == ["yes please"]
+
+
+def test_a_verdict_outlives_late_spans_and_no_name_passes_for_another(cli, site):
+    site.post("/v1/traces", export(span(1, 1, {"input.value": "a", "output.value": "no"})))
+    odd = 'x\n"tone"\tfail 100%'
+    cli.suite(defaultTest={"assert": [POLITE | {"metric": odd}, POLITE | {"metric": "tone", "value": "no"}]})
+    cli("traces", "score")
+    site.post("/v1/traces", export(span(1, 2, parent=1)))
+    asked = [(odd, "fail"), ("tone", "pass"), ("tone", "fail"), ("Tone", "pass"), ("one", "pass")]
+    assert [len(listed(cli, "--score", name, "--outcome", outcome)) for name, outcome in asked] == [1, 1, 0, 0, 0]
+    assert "1 <small>of 2</small>" in site.get("/traces/charts").text
 
 
 def test_the_charts_count_each_latest_score_within_the_filter(cli, site):

@@ -74,7 +74,10 @@ def _report(scorer: "Scorer", as_json: bool) -> None:
 @env_file_option
 @json_option
 def score_command(config: Path | None, follow: bool, share: float | None, as_json: bool, **options: Any) -> None:
-    """Run a suite's checks and judges on stored traces: those under defaultTest, and any that all its tests share."""
+    """Run a suite's checks and judges on stored traces.
+
+    It runs those under defaultTest, and any that all the suite's tests share.
+    """
     import asyncio
 
     from msgspec.structs import replace

@@ -1,4 +1,4 @@
-"""`passbar traces`: reading, importing, exporting and deleting production traces."""
+"""`passbar traces`: reading, importing and exporting production traces."""
 
 import sys
 from pathlib import Path
@@ -8,21 +8,18 @@ import click
 
 from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import json_option, note, print_json
+from passbar.cli.trace_delete import compact, delete
 from passbar.cli.trace_options import take_trace_filter, trace_filter_options
 from passbar.cli.trace_score import score_command
 from passbar.cli.trace_settings import mask, settings
 from passbar.core.errors import InputError, PassbarError
 from passbar.core.text import plural
 from passbar.core.traces import DEFAULT_PROJECT, TraceFilter
-from passbar.datasets.erasure import copies_of
 from passbar.store.database import Store
-from passbar.store.trace_deletion import compact_store, delete_traces, is_compacted_at_once
 from passbar.store.trace_queries import count_traces, find_trace, list_traces, trace_ids
-from passbar.traces.filtering import moment, parse_filter
-from passbar.traces.retention import apply_retention, older_than
 
 
-@click.group(commands=[score_command, settings, mask])
+@click.group(commands=[score_command, settings, mask, delete, compact])
 def traces() -> None:
     """Read, score, import and delete production traces. `passbar serve` receives them."""
 
@@ -73,7 +70,10 @@ def show(reference: str, spans: bool, as_json: bool) -> None:
 @click.option("--project", default=DEFAULT_PROJECT, metavar="NAME", help="For records that name none.")
 @json_option
 def import_command(files: tuple[Path, ...], project: str, as_json: bool) -> None:
-    """Import JSONL or a table with input and output columns, OTLP, or a Langfuse, LangSmith or Passbar export."""
+    """Import traces from files.
+
+    They may be JSONL or a table with input and output columns, OTLP, or a Langfuse, LangSmith or Passbar export.
+    """
     from passbar.traces.importing import Imported, import_file
 
     done = Imported()
@@ -129,47 +129,3 @@ def feedback(reference: str, value: str, comment: str, name: str) -> None:
         if rejected := ingest(store, batch):
             raise PassbarError(explain(rejected))
     click.echo(f"Recorded {('negative', 'neutral', 'positive')[batch.feedback[0].sentiment + 1]} feedback.")
-
-
-@traces.command()
-@click.argument("references", metavar="[ID]...", nargs=-1)
-@click.option("--user", metavar="ID", help="Every trace of this user of the app.")
-@click.option("--session", metavar="ID", help="Every trace of this conversation.")
-@click.option("--project", metavar="NAME", help="Every trace of this project.")
-@click.option("--older-than", "age", metavar="TIME", help="An age such as 30d, or a date.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
-@json_option
-def delete(references: tuple[str, ...], age: str | None, yes: bool, as_json: bool, **options: str | None) -> None:
-    """Delete traces for good, with their feedback, scores and labels. Several options narrow each other."""
-    if bool(references) == any([age, *options.values()]) or "" in (age, *options.values()):
-        raise click.UsageError(
-            "Name traces by id, or else choose them with --user, --session, --project or --older-than."
-        )
-    with Store.open() as store:
-        if references:
-            ids = [find_trace(store, reference).trace_id for reference in references]
-        elif age and not any(options.values()):
-            ids = older_than(store, moment(age))
-        else:
-            ids = trace_ids(store, parse_filter(store, options | {"until": age}))
-        if ids and not references and not yes and sys.stdin.isatty():
-            click.confirm(f"Delete {plural(len(ids), 'trace')} for good?", abort=True, err=True)
-        deleted = delete_traces(store, ids)
-        record_command(store, "deleted", some_ids("trace", ids))
-        if deleted and not is_compacted_at_once(store):
-            note("the store is too large to rewrite now. `passbar traces compact` removes any last fragments.")
-        if (copies := copies_of(store, ids)).versions:
-            note(copies.warning(), "warning")
-    if as_json:
-        print_json({"deleted": deleted, "still_in_datasets": list(map(str, copies.versions))})
-    else:
-        click.echo(f"Deleted {plural(deleted, 'trace')}.")
-
-
-@traces.command()
-def compact() -> None:
-    """Apply the retention setting and rewrite the store's file. Nothing else can write to it meanwhile."""
-    with Store.open() as store:
-        deleted = apply_retention(store)
-        compact_store(store)
-    click.echo(f"Deleted {plural(deleted, 'expired trace')} and compacted the store.")

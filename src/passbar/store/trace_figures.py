@@ -1,26 +1,40 @@
 """Totals of traces and their scores over time."""
 
-from collections import defaultdict
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from typing import Any
 
-from peewee import JOIN, SQL, Case, fn
+from msgspec import Struct, field
+from peewee import SQL, fn
 
 from passbar.core.traces import TraceFilter
 from passbar.store.database import Store
-from passbar.store.tables import Scores
-from passbar.store.trace_queries import IS_ADDED, is_latest_score, selecting
+from passbar.store.trace_queries import selecting
 from passbar.store.trace_tables import Traces
+from passbar.store.trace_verdicts import read_verdicts
 
 
-class Period(NamedTuple):
+class Period(Struct):
     traces: int = 0
     errors: int = 0
     latency_sum_ms: float = 0
     cost: float = 0
+    # By the score's name. An error is scored, and does not pass.
+    passed: Counter[str] = field(default_factory=Counter)
+    scored: Counter[str] = field(default_factory=Counter)
 
     @property
     def mean_latency_ms(self) -> float:
         return self.latency_sum_ms / max(self.traces, 1)
+
+    def add(self, verdicts: str, traces: int, errors: int, latency_sum_ms: float, cost: float) -> None:
+        self.traces += traces
+        self.errors += errors
+        self.latency_sum_ms += latency_sum_ms
+        self.cost += cost
+        for name, outcome in read_verdicts(verdicts):
+            if outcome != "unchecked":
+                self.scored[name] += traces
+                self.passed[name] += traces * (outcome == "pass")
 
 
 def time_range(store: Store, wanted: TraceFilter) -> tuple[float, float] | None:
@@ -34,25 +48,14 @@ def _period(store: Store, start: float, width: float) -> Any:
     return (fn.FLOOR(share) if store.postgres else share).cast("bigint").alias("period")
 
 
-def traffic_over_time(store: Store, wanted: TraceFilter, start: float, width: float) -> dict[int, Period]:
-    sums = (fn.SUM(Traces.error), fn.SUM(Traces.latency_ms), fn.COALESCE(fn.SUM(Traces.cost), 0))
-    query = selecting(store, wanted, _period(store, start, width), fn.COUNT(SQL("*")), *sums).group_by(SQL("period"))
-    return {index: Period(*figures) for index, *figures in store.rows(query)}
-
-
-def scores_over_time(
+def figures_over_time(
     store: Store, wanted: TraceFilter, start: float, width: float
-) -> dict[str, dict[int, tuple[int, int]]]:
-    """For each name and period, how many scores passed and how many there are. Errors stay in the second."""
-    passes = fn.SUM(Case(Scores.outcome, [("pass", 1)], 0))
-    query = (
-        selecting(store, wanted, Scores.name, _period(store, start, width), passes, fn.COUNT(SQL("*")))
-        # SQLite keeps the order of a cross join, so a narrow filter reads only its own traces' scores.
-        .join(Scores, JOIN.CROSS)
-        .where(Scores.sample_id == Traces.id, IS_ADDED, Scores.outcome != "unchecked", is_latest_score())
-        .group_by(Scores.name, SQL("period"))
-    )
-    found: dict[str, dict[int, tuple[int, int]]] = defaultdict(dict)
-    for name, index, passed, count in store.rows(query):
-        found[name][index] = passed, count
-    return found
+) -> tuple[dict[int, Period], Period]:
+    """Each period that has traces, by its number, and all of them together."""
+    sums = (fn.COUNT(SQL("*")), fn.SUM(Traces.error), fn.SUM(Traces.latency_ms), fn.COALESCE(fn.SUM(Traces.cost), 0))
+    query = selecting(store, wanted, _period(store, start, width), Traces.verdicts, *sums)
+    periods, total = defaultdict[int, Period](Period), Period()
+    for index, *figures in store.rows(query.group_by(SQL("period"), Traces.verdicts)):
+        periods[index].add(*figures)
+        total.add(*figures)
+    return periods, total

@@ -11,18 +11,17 @@ from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome, Score
 from passbar.core.traces import Trace, TraceFilter, canonical_id
 from passbar.store.database import KEYS_PER_QUERY, Store
+from passbar.store.lists import among
 from passbar.store.scores import SCORE_FIELDS, score_from_row
 from passbar.store.tables import Scores
 from passbar.store.trace_search import matches
 from passbar.store.trace_tables import Traces, TraceTexts
+from passbar.store.trace_verdicts import IS_ADDED, has_verdict
 
 # The largest 31-bit prime. A product of two numbers below it fits a database's integers.
 DRAW_MODULUS = 2**31 - 1
 SHORTEST_ID_START = 4
-MANY_SCORES = 20_000
 NEWEST_FIRST = (Traces.started_at.desc(), Traces.number.desc())
-# Written out, because a database uses a partial index only when it can see the index's condition in the query.
-IS_ADDED = SQL("path IS NULL")
 _decode_trace = msgspec.json.Decoder(Trace).decode
 _FEEDBACK = {
     "negative": Traces.feedback < 0,
@@ -30,27 +29,6 @@ _FEEDBACK = {
     "any": Traces.feedback != 0,
     "none": Traces.feedback == 0,
 }
-
-
-def is_latest_score() -> Any:
-    """A condition on Scores: scores are append-only, and a later one of the same name replaces an earlier."""
-    later = Scores.alias()
-    same = (later.sample_id == Scores.sample_id, later.name == Scores.name, later.id > Scores.id, IS_ADDED)
-    return ~fn.EXISTS(later.select(SQL("1")).where(*same))
-
-
-def _has_score(store: Store, wanted: TraceFilter) -> Any:
-    scored = Scores.select(Scores.sample_id).where(IS_ADDED)
-    if wanted.score:
-        scored = scored.where(Scores.name == wanted.score)
-    probe = scored.where(Scores.outcome == wanted.outcome) if wanted.outcome else scored
-    is_common = bool(store.rows(probe.limit(1).offset(MANY_SCORES)))
-    if wanted.outcome:
-        # As an expression, which keeps a look-up by trace off the outcome's index.
-        outcome = Scores.outcome.concat("") if is_common else Scores.outcome
-        scored = scored.where(outcome == wanted.outcome, is_latest_score())
-    # A rare score is found fastest from the scores, and a common one by asking of each trace until a page is full.
-    return fn.EXISTS(scored.where(Scores.sample_id == Traces.id)) if is_common else Traces.id.in_(scored)
 
 
 def _conditions(store: Store, wanted: TraceFilter) -> Iterator[Any]:
@@ -81,7 +59,7 @@ def _conditions(store: Store, wanted: TraceFilter) -> Iterator[Any]:
     if wanted.min_cost is not None:
         yield Traces.cost >= wanted.min_cost
     if wanted.score or wanted.outcome:
-        yield _has_score(store, wanted)
+        yield has_verdict(store, wanted.score or None, wanted.outcome)
 
 
 def _shuffled(seed: int) -> tuple[Any, ...]:
@@ -101,10 +79,7 @@ def selecting(store: Store, wanted: TraceFilter, *columns: Any) -> Any:
     return Traces.select(*columns).where(*conditions)
 
 
-def count_traces(store: Store, wanted: TraceFilter, most: int | None = None) -> int:
-    """Counting stops at `most`."""
-    if most is not None:
-        return len(store.rows(selecting(store, wanted, Traces.number).limit(most)))
+def count_traces(store: Store, wanted: TraceFilter) -> int:
     if wanted.sample is not None:
         return min(wanted.sample, count_traces(store, msgspec.structs.replace(wanted, sample=None)))
     return int(store.rows(selecting(store, wanted, fn.COUNT(SQL("*"))))[0][0])
@@ -120,7 +95,7 @@ def trace_ids(store: Store, wanted: TraceFilter, limit: int | None = None, offse
 def read_traces(store: Store, ids: Sequence[str]) -> Iterator[Trace]:
     """In the order of `ids`, a page at a time. Ids that are not stored are left out."""
     for some in chunked(ids, KEYS_PER_QUERY):
-        query = Traces.select(Traces.id, Traces.feedback, TraceTexts.body).where(Traces.id.in_(some))
+        query = Traces.select(Traces.id, Traces.feedback, TraceTexts.body).where(among(store, Traces.id, some))
         rows = store.rows(query.join(TraceTexts, on=TraceTexts.number == Traces.number))
         found = {trace_id: (feedback, body) for trace_id, feedback, body in rows}
         for feedback, body in (found[trace_id] for trace_id in some if trace_id in found):
@@ -153,7 +128,7 @@ def latest_scores(store: Store, ids: Sequence[str]) -> dict[str, list[Score]]:
     """For each trace, the latest score of each name by each author."""
     latest: dict[str, dict[tuple[str, str], Score]] = {trace_id: {} for trace_id in ids}
     for some in chunked(ids, KEYS_PER_QUERY):
-        query = Scores.select(Scores.sample_id, *SCORE_FIELDS).where(Scores.sample_id.in_(some), IS_ADDED)
+        query = Scores.select(Scores.sample_id, *SCORE_FIELDS).where(among(store, Scores.sample_id, some), IS_ADDED)
         for trace_id, *fields in store.rows(query.order_by(Scores.id)):
             score = score_from_row(fields)
             latest[trace_id][score.name, score.author if score.author_kind == "person" else ""] = score

@@ -34,9 +34,8 @@ def unindex_texts(store: Store, numbers: Sequence[int]) -> None:
 
 def rewrite_index(store: Store) -> None:
     """SQLite only marks an entry as deleted, and keeps its words until the index is merged."""
-    if not store.postgres:
-        with store.transaction():
-            store.db.execute_sql("INSERT INTO trace_search (trace_search) VALUES ('optimize')")
+    with store.transaction():
+        store.db.execute_sql("INSERT INTO trace_search (trace_search) VALUES ('optimize')")
 
 
 def _numbers_with(store: Store, phrases: Sequence[str]) -> Any:

@@ -21,6 +21,8 @@ class Traces(Model):
     feedback = IntegerField()
     # 31 bits of a hash of the id, from which random samples are drawn.
     draw = BigIntegerField()
+    # The outcomes of its latest scores, as trace_verdicts.py writes them.
+    verdicts = TextField()
 
 
 class TraceTexts(Model):

@@ -12,11 +12,13 @@ from peewee import chunked, fn
 from passbar.core.hashing import digest
 from passbar.core.traces import Feedback, Log, Span, Trace
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
+from passbar.store.lists import among
 from passbar.store.scores import sample_row
 from passbar.store.tables import Samples
 from passbar.store.trace_queries import DRAW_MODULUS
 from passbar.store.trace_search import index_texts, unindex_texts
 from passbar.store.trace_tables import SpanLogs, Spans, TraceFeedback, Traces, TraceSettings, TraceTexts
+from passbar.store.trace_verdicts import verdicts_of
 
 Part = TypeVar("Part", Span, Log, Feedback)
 # Search covers this much of a trace.
@@ -41,27 +43,33 @@ def save_feedback(store: Store, given: Sequence[Feedback]) -> None:
         sentiments = _sentiments(store, list({one.trace_id for one in given}))
         for sentiment in (-1, 0, 1):
             for some in chunked([key for key, value in sentiments.items() if value == sentiment], KEYS_PER_QUERY):
-                store.execute(Traces.update(feedback=sentiment).where(Traces.id.in_(some)))
+                store.execute(Traces.update(feedback=sentiment).where(among(store, Traces.id, some)))
 
 
 def _sentiments(store: Store, ids: Sequence[str]) -> dict[str, int]:
     table = TraceFeedback
     query = table.select(table.trace_id, fn.MIN(table.sentiment), fn.MAX(table.sentiment)).group_by(table.trace_id)
-    rows = (row for some in chunked(ids, KEYS_PER_QUERY) for row in store.rows(query.where(table.trace_id.in_(some))))
+    rows = (
+        row
+        for some in chunked(ids, KEYS_PER_QUERY)
+        for row in store.rows(query.where(among(store, table.trace_id, some)))
+    )
     return {trace_id: worst if worst < 0 else best for trace_id, worst, best in rows}
 
 
 def _numbers(store: Store, ids: Sequence[str]) -> dict[str, int]:
     query = Traces.select(Traces.id, Traces.number)
-    return dict(row for some in chunked(ids, KEYS_PER_QUERY) for row in store.rows(query.where(Traces.id.in_(some))))
+    return dict(
+        row for some in chunked(ids, KEYS_PER_QUERY) for row in store.rows(query.where(among(store, Traces.id, some)))
+    )
 
 
 def remove_summaries(store: Store, ids: Sequence[str]) -> int:
     numbers = list(_numbers(store, ids).values())
     unindex_texts(store, numbers)
     for some in chunked(numbers, KEYS_PER_QUERY):
-        store.execute(TraceTexts.delete().where(TraceTexts.number.in_(some)))
-        store.execute(Traces.delete().where(Traces.number.in_(some)))
+        store.execute(TraceTexts.delete().where(among(store, TraceTexts.number, some)))
+        store.execute(Traces.delete().where(among(store, Traces.number, some)))
     return len(numbers)
 
 
@@ -70,12 +78,12 @@ def save_traces(store: Store, summaries: Sequence[tuple[Trace, str]]) -> None:
     ids, now = [trace.trace_id for trace, _ in summaries], time.time()
     with store.transaction():
         remove_summaries(store, ids)
-        sentiments = _sentiments(store, ids)
+        sentiments, verdicts = _sentiments(store, ids), verdicts_of(store, ids)
         rows = [
             (
                 trace.trace_id, trace.project, trace.started_at, now, trace.latency_ms, trace.session_id,
                 trace.user_id, trace.model, trace.cost, int(trace.error), sentiments.get(trace.trace_id, 0),
-                zlib.crc32(trace.trace_id.encode()) % DRAW_MODULUS,
+                zlib.crc32(trace.trace_id.encode()) % DRAW_MODULUS, verdicts.get(trace.trace_id, ""),
             )
             for trace, _ in summaries
         ]  # fmt: skip
@@ -91,7 +99,7 @@ def _parts(store: Store, table: Any, kind: type[Part], ids: Sequence[str], *orde
     decode = msgspec.json.Decoder(kind).decode
     found: dict[str, list[Part]] = defaultdict(list)
     for some in chunked(ids, KEYS_PER_QUERY):
-        query = table.select(table.trace_id, table.body).where(table.trace_id.in_(some)).order_by(*order)
+        query = table.select(table.trace_id, table.body).where(among(store, table.trace_id, some)).order_by(*order)
         for trace_id, body in store.rows(query):
             found[trace_id].append(decode(body))
     return found

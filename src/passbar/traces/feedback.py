@@ -9,7 +9,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.text import as_text
 from passbar.core.traces import Feedback, canonical_id
 from passbar.traces.batch import Batch
-from passbar.traces.messages import first
+from passbar.traces.messages import first, listed
 
 _POSITIVE = "up thumbs_up positive good yes true like liked helpful correct pass 👍"
 _NEGATIVE = "down thumbs_down negative bad no false dislike disliked unhelpful not_helpful incorrect fail 👎"
@@ -55,7 +55,7 @@ def read_feedback(record: Any, created_at: float | None = None) -> Feedback:
 def feedback_batch(given: Any) -> Batch:
     """One record, or a list of them."""
     batch = Batch()
-    for record in given if isinstance(given, list) else [given]:
+    for record in listed(given):
         try:
             batch.feedback.append(read_feedback(record))
         except PassbarError as error:

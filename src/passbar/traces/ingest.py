@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
+from peewee import chunked
 
 from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.core.traces import Event, Feedback, Log, Span, TraceFilter
-from passbar.store.database import Store
+from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.trace_queries import trace_ids
 from passbar.store.traces import logs_of, save_feedback, save_logs, save_spans, save_traces, spans_of
 from passbar.traces.batch import Batch
@@ -72,12 +73,12 @@ def _within(batch: Batch, projects: tuple[str, ...], store: Store) -> Batch:
     parts: list[Span | Log | Feedback] = [*batch.spans, *batch.logs, *batch.feedback]
     ids = sorted({part.trace_id for part in parts})
     foreign: set[str] = set()
-    for start in range(0, len(ids), 500):
-        these = TraceFilter(ids=tuple(ids[start : start + 500]))
+    for some in chunked(ids, KEYS_PER_QUERY):
+        these = TraceFilter(ids=tuple(some))
         stored = set(trace_ids(store, these))
         foreign |= stored - set(trace_ids(store, these.within(projects)))
         # Logs can come before their spans, and would then be read as part of whichever trace takes the id.
-        waiting = logs_of(store, [one for one in ids[start : start + 500] if one not in stored])
+        waiting = logs_of(store, [one for one in some if one not in stored])
         foreign |= {log.trace_id for logs in waiting.values() for log in logs if log.project not in projects}
     spans = [one for one in batch.spans if one.project in projects and one.trace_id not in foreign]
     logs = [one for one in batch.logs if one.project in projects and one.trace_id not in foreign]

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from passbar.accounts.activity import some_ids
-from passbar.core.traces import Trace
-from passbar.datasets.erasure import copies_of
-from passbar.store.trace_deletion import delete_traces
+from passbar.core.traces import Trace, canonical_id
+from passbar.datasets.erasure import Forgotten, copies_of, forget
+from passbar.store.trace_deletion import compact_store, delete_traces, is_compacted_at_once
 from passbar.store.trace_queries import list_traces
 from passbar.traces.export import describe
 from passbar.traces.reading import read_detail
@@ -46,4 +46,15 @@ def delete_trace(request: Request, reference: str) -> dict[str, Any]:
     return {"deleted": deleted, "still_in_datasets": list(map(str, copies.versions)), "warning": warning}
 
 
-ROUTES = [traces, trace, delete_trace]
+@delete("/api/traces/{reference:str}/copies", "edit")
+def erase_copies(request: Request, reference: str) -> Forgotten:
+    """The dataset cases that were made from a trace, which may itself be gone."""
+    store, trace_id = store_of(request), canonical_id(reference)
+    access.describe(request, "deleted", f"dataset cases of trace {trace_id}")
+    erased = forget(store, [trace_id])
+    if is_compacted_at_once(store):
+        compact_store(store)
+    return erased
+
+
+ROUTES = [traces, trace, delete_trace, erase_copies]

@@ -10,7 +10,7 @@ from passbar.core.traces import TraceFilter
 from passbar.reports.figures import duration, interval, percent
 from passbar.reports.html.charts import Point, Series
 from passbar.store.database import Store
-from passbar.store.trace_figures import Period, scores_over_time, time_range, traffic_over_time
+from passbar.store.trace_figures import Period, figures_over_time, time_range
 
 MOST_PERIODS = 36
 CHARTED_SCORES = 5
@@ -41,13 +41,9 @@ def chart_data(store: Store, wanted: TraceFilter, query: dict[str, str]) -> dict
         ends = (time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(end)) for end in (moment, moment + width))
         return "/traces?" + urlencode(query | dict(zip(("since", "until"), ends, strict=True)))
 
-    found = traffic_over_time(store, wanted, start, width)
+    found, total = figures_over_time(store, wanted, start, width)
     steps = [(found.get(index, Period()), labels[index], link(moment)) for index, moment in enumerate(starts)]
-    total = Period(*(sum(column) for column in zip(*found.values(), strict=True)))
-    scores = scores_over_time(store, wanted, start, width)
-    sums = {name: [sum(column) for column in zip(*by.values(), strict=True)] for name, by in scores.items()}
-    charted = sorted(scores, key=lambda name: (-sums[name][1], name))[:CHARTED_SCORES]
-    passes, scored = (sum(counts[index] for counts in sums.values()) for index in (0, 1))
+    charted = sorted(total.scored, key=lambda name: (-total.scored[name], name))[:CHARTED_SCORES]
     return {
         "total": total,
         "ticks": [labels[0], labels[-1]] if len(labels) > 1 else labels,
@@ -65,11 +61,11 @@ def chart_data(store: Store, wanted: TraceFilter, query: dict[str, str]) -> dict
                 ],
             )
         ],
-        "passed": (passes, scored),
+        "passed": (total.passed.total(), total.scored.total()),
         "scores": [
             Series(
                 name,
-                [_share(f"{name}, {at}", *scores[name].get(i, (0, 0)), href) for i, (_, at, href) in enumerate(steps)],
+                [_share(f"{name}, {at}", one.passed[name], one.scored[name], href) for one, at, href in steps],
             )
             for name in charted
         ],

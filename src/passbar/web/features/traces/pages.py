@@ -42,8 +42,6 @@ def trace_list(request: Request, number: PageNumber = 1) -> Page:
     except PassbarError as error:
         wanted, problem = TraceFilter(ids=()), str(error)
     groups = _conversations(request, wanted, number)
-    # Counting by score costs a look-up for each trace, so it stops a long way past this page.
-    most = number * PAGE_TRACES + 4950 if wanted.score or wanted.outcome else None
     projects = [name for name in project_names(store) if allowed is None or name in allowed]
     return page(
         request,
@@ -51,8 +49,7 @@ def trace_list(request: Request, number: PageNumber = 1) -> Page:
         400 if problem else 200,
         groups=groups,
         scores=latest_scores(store, [trace.trace_id for group in groups for trace in group]),
-        total=(total := count_traces(store, wanted, most)),
-        is_more=total == most,
+        total=count_traces(store, wanted),
         number=number,
         size=PAGE_TRACES,
         projects=projects,

@@ -29,11 +29,18 @@ function show(name) {
 for (const button of views) button.addEventListener("click", () => show(button.dataset.view));
 if (views.length) bindKey("w", "Switch between conversation and spans", () => show(document.getElementById("spans").hidden ? "spans" : "conversation"));
 
+async function offerToErase(dataset, warning) {
+  if (!("mayErase" in dataset)) return alert(warning);
+  if (!confirm(`${warning}\n\nErase it now? Those versions are deleted, and their datasets keep their other cases.`)) return;
+  const { runs } = await (await request(`${dataset.delete}/copies`, { method: "DELETE" })).json();
+  if (runs.length) alert(`Erased, but runs used those cases. To erase them: passbar delete ${runs.join(" ")}`);
+}
+
 document.querySelector("[data-delete]")?.addEventListener("click", async ({ currentTarget: { dataset } }) => {
   if (!confirm("Delete this trace, with its feedback, scores and labels? This cannot be undone.")) return;
   try {
     const { warning } = await (await request(dataset.delete, { method: "DELETE" })).json();
-    if (warning) alert(`Deleted, but ${warning}`);
+    if (warning) await offerToErase(dataset, `Deleted, but ${warning}`);
     location.assign(dataset.then);
   } catch (error) {
     toast(error.message, "fail");
