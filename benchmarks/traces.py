@@ -45,6 +45,7 @@ QUERIES = [
     "min_latency=9s", "min_cost=0.01", "score=tone&outcome=fail", "score=safety&outcome=fail",
     "outcome=pass", "outcome=fail", "score=tone", "search=refund", "search=ticket77777",
     "search=%22same+card%22&feedback=negative", "project=meridian-support-bot", "session=conv-5000", "sample=50&seed=7",
+    "search=%E9%80%80%E6%AC%BE",
 ]  # fmt: skip
 chance = random.Random(1)
 
@@ -180,6 +181,7 @@ def lists() -> None:
             f"/traces/{one}",
             "/traces/charts",
             "/traces/charts?since=24h",
+            "/traces/charts?outcome=fail",
         ]:
             times, cpu = [], server.cpu_seconds()
             for _ in range(3):

@@ -35,6 +35,7 @@ ON_BOTH_DATABASES = (
     "traces/test_receiver.py::test_feedback",
     "traces/test_captures.py",
     "traces/test_scoring.py",
+    "traces/test_migrating.py",
     "validation/test_example_walk.py::test_labels_validate",
     "web/test_index.py",
     "web/test_runs.py::test_runs_are_charted",

@@ -75,6 +75,21 @@ def test_each_filter(cli, three):
     assert "is not a time" in cli("traces", "list", "--since", "soon").err
 
 
+def test_search_finds_words_in_text_that_has_no_spaces(cli):
+    load(cli, {"input": "请问iPhone的退款政策。", "output": "a"}, {"input": "환불을 원해요 ขอคืนเงิน", "output": "b"})
+    expected = {
+        "iphone": "a",
+        "iPhone的退款": "a",
+        "退 策": "a",
+        "退策": "",
+        "。": "a",
+        "환불": "b",
+        "คืน": "b",
+        "คน": "",
+    }
+    assert {words: found(cli, "--search", words) for words in expected} == expected
+
+
 def test_a_filter_never_widens_someones_projects():
     assert TraceFilter().within(("a",)).projects == ("a",)
     assert TraceFilter(projects=("b",)).within(("a",)).projects == ()

@@ -50,7 +50,9 @@ def test_a_sheet_as_people_save_it(cli):
 
 def test_grouped_digits_month_names_and_a_total_row(cli):
     sheet = "input;output;date;input_tokens;cost\nHi;Yo;31 May 2026 14:00;1.200;n/a\nTotal;;;1.200;\n"
-    assert "log.csv:3: it has neither" in cli("traces", "import", cli.write("log.csv", sheet)).err
+    assert cli("traces", "import", cli.write("log.csv", sheet)).code == 0
+    noted = cli.write("log.csv", sheet.replace("Total", "Checked by Pat"))
+    assert "log.csv:3: it has neither" in cli("traces", "import", noted).err
     assert [facts(trace, "started_at", "input_tokens", "cost") for trace in listed(cli)] == [(1780236000, 1200, None)]
 
 

@@ -1,10 +1,12 @@
 """`passbar traces`: reading, importing and exporting production traces."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import json_option, note, print_json
@@ -14,14 +16,22 @@ from passbar.cli.trace_score import score_command
 from passbar.cli.trace_settings import mask, settings
 from passbar.core.errors import InputError, PassbarError
 from passbar.core.text import plural
-from passbar.core.traces import DEFAULT_PROJECT, TraceFilter
+from passbar.core.traces import DEFAULT_PROJECT, Trace, TraceFilter
 from passbar.store.database import Store
-from passbar.store.trace_queries import count_traces, find_trace, list_traces, trace_ids
+from passbar.store.trace_queries import count_traces, find_trace, read_traces, trace_ids
 
 
 @click.group(commands=[score_command, settings, mask, delete, compact])
 def traces() -> None:
     """Read, score, import and delete production traces. `passbar serve` receives them."""
+
+
+def _json_array(found: Iterable[Trace]) -> Iterator[bytes]:
+    """A trace at a time, since a list may hold the whole store."""
+    yield b"["
+    for index, trace in enumerate(found):
+        yield b"," * bool(index) + msgspec.json.format(msgspec.json.encode([trace]))[1:-2]
+    yield b"\n]\n"
 
 
 @traces.command("list")
@@ -32,10 +42,10 @@ def list_command(limit: int | None, as_json: bool, **options: Any) -> None:
     """List traces, newest first."""
     with Store.open() as store:
         wanted = take_trace_filter(store, options)
-        found = list_traces(store, wanted, limit or wanted.sample or 20)
+        ids = trace_ids(store, wanted, limit or wanted.sample or 20)
         if as_json:
-            print_json(found)
-        elif found:
+            sys.stdout.buffer.writelines(_json_array(read_traces(store, ids)))
+        elif found := list(read_traces(store, ids)):
             from passbar.reports.terminal import Terminal
             from passbar.reports.trace_report import print_list
 

@@ -13,8 +13,15 @@ from passbar.store.database import Store
 from passbar.store.trace_tables import Traces, TraceTexts
 
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
-# The index holds words. Scripts that are written without spaces, and bare symbols, are looked for as substrings.
-_UNINDEXED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff]|^[\W_]+$")
+# The index holds words. Scripts such as Thai, which have no spaces and whose marks it would drop, and bare symbols,
+# are looked for as substrings.
+_UNINDEXED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]|^[\W_]+$")
+_CJK = re.compile(r"[\u2e80-\ud7ff]+")
+
+
+def as_words(text: str) -> str:
+    """Each Chinese, Japanese or Korean character becomes a word, so that any run of them is found as a phrase."""
+    return text if text.isascii() else _CJK.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
 def index_texts(store: Store, texts: Sequence[tuple[int, str]]) -> None:
@@ -47,7 +54,8 @@ def _numbers_with(store: Store, phrases: Sequence[str]) -> Any:
 
 def matches(store: Store, query: str) -> Any:
     """A condition on Traces. Every term is quoted, so nothing that a user types is read as an operator."""
-    terms = [term for phrase, word in _TERM.findall(query.replace("\0", " ")) if (term := (phrase or word).strip())]
+    typed = _TERM.findall(query.replace("\0", " "))
+    terms = [term for phrase, word in typed if (term := as_words(phrase or word).strip())]
     conditions = [
         Traces.number.in_(TraceTexts.select(TraceTexts.number).where(TraceTexts.words.contains(term)))
         for term in terms

@@ -16,7 +16,7 @@ from passbar.store.lists import among
 from passbar.store.scores import sample_row
 from passbar.store.tables import Samples
 from passbar.store.trace_queries import DRAW_MODULUS
-from passbar.store.trace_search import index_texts, unindex_texts
+from passbar.store.trace_search import as_words, index_texts, unindex_texts
 from passbar.store.trace_tables import SpanLogs, Spans, TraceFeedback, Traces, TraceSettings, TraceTexts
 from passbar.store.trace_verdicts import verdicts_of
 
@@ -89,7 +89,7 @@ def save_traces(store: Store, summaries: Sequence[tuple[Trace, str]]) -> None:
         ]  # fmt: skip
         store.insert(Traces, rows)
         numbers = _numbers(store, ids)
-        texts = [(numbers[trace.trace_id], pack(trace), words[:SEARCHED_CHARS]) for trace, words in summaries]
+        texts = [(numbers[trace.trace_id], pack(trace), as_words(words[:SEARCHED_CHARS])) for trace, words in summaries]
         store.insert(TraceTexts, texts)
         store.insert(Samples, [sample_row(trace.sample()) for trace, _ in summaries], on_conflict="replace")
         index_texts(store, [(number, words) for number, _, words in texts])

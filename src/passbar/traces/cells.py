@@ -7,6 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from passbar.core.errors import PassbarError
+from passbar.core.typed_numbers import read_number
 from passbar.traces.messages import first
 
 _UNKNOWN = ("", "-", "na", "n/a", "nan", "null", "none")
@@ -67,11 +68,8 @@ def amount(record: dict[str, Any], *names: str) -> float | None:
     text = normalize("NFKC", str(value)).replace(" ", "").removeprefix("$")
     if text.lower() in _UNKNOWN:
         return None
-    # A count has no fraction, so its points can only group digits.
-    if names[0].endswith("tokens") and re.fullmatch(r"\d{1,3}(\.\d{3})+", text):
-        text = text.replace(".", "")
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)
-    with suppress(ValueError):
-        if 0 <= (number := float(text.replace(",", "" if is_grouped else "."))) < 1e12:
-            return number
-    raise PassbarError(f"its {names[0]} is not a number.")
+    # Milliseconds can have a fraction, but hardly one of three digits after a comma.
+    is_whole = names[0].endswith("tokens") or (names[0].endswith("_ms") and "," in text)
+    if (number := read_number(text, is_whole)) is not None and 0 <= number < 1e12:
+        return number
+    raise PassbarError(f"its {names[0]} is not a number, or its comma could mean two things. Write it as 1200 or 1.2.")

@@ -1,6 +1,5 @@
 """A filter as people type it, on the command line or in a page's address."""
 
-import math
 import re
 import time
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ import msgspec
 
 from passbar.core.errors import PassbarError
 from passbar.core.traces import TraceFilter
+from passbar.core.typed_numbers import read_number
 from passbar.store.database import Store
 from passbar.traces.masking import masker_for
 
@@ -44,12 +44,9 @@ def _latency_ms(text: str) -> float:
 
 
 def _dollars(text: str) -> float:
-    try:
-        if math.isfinite(amount := float(text.strip().removeprefix("$"))):
-            return amount
-    except ValueError:
-        pass
-    raise PassbarError(f'"{text}" is not a cost. Write it in dollars, as 0.05.')
+    if (amount := read_number(text.strip().removeprefix("$"))) is None:
+        raise PassbarError(f'"{text}" is not a cost. Write it in dollars, as 0.05.')
+    return amount
 
 
 def parse_filter(store: Store, typed: Mapping[str, Any]) -> TraceFilter:

@@ -70,13 +70,14 @@ def find_ibans(text: str, start: int, end: int) -> Iterator[Finding]:
                     yield Finding(match.start(), group.end(), "IBAN", value)
 
 
-_ACCOUNT = r"acc(?:oun)?ts?|acc|a/c|checking|savings|routing|konto|compte|cuenta|conta|conto|rekening|сч[её]та?"
+_ACCOUNT = r"acc(?:oun)?ts?|acc|a/c|checking|savings|routing|konto|compte|cuenta|cont[ao]|rekening|[Сс]ч[её]та?"
 # These name a number wherever they stand, unlike "account" alone.
 _ACCOUNT_NUMBER = (
     rf"(?:{_ACCOUNT}|transit)[ ._-]{{0,2}}(?:numbers?|nummer|num|nos?|nr|id)|bank[ _]?details|sort[ _-]?code"
-    r"|(?:n[uú]m[eé]ro|n[°º]) d[aei] (?:compte|cuenta|conta|conto)|номер сч[её]та|bsb|aba|bban|blz|bankleitzahl|clabe"
-    r"|账号|帐号|账户|帳號|口座番号|계좌 ?번호"
+    r"|(?:n[uú]m[eé]ro|n[°º]) d[aei] (?:compte|cuenta|conta|conto)|bsb|aba|bban|blz|bankleitzahl|clabe"
+    r"|[Нн]омер сч[её]та|账号|帐号|账户|帳號|口座番号|계좌 ?번호"
 )
+_account_word = re.compile(f"{_ACCOUNT}|{_ACCOUNT_NUMBER}").search
 _right_after_account_word = ascii_pattern(
     rf"(?:(?<![a-z])|(?-i:(?=[A-Z][a-z])))(?:(?P<sure>{_ACCOUNT_NUMBER})|{_ACCOUNT})"
     r"(?: is| was|'s)?[\s.:=#*|\"'(\[-]{0,8}$"
@@ -88,6 +89,11 @@ _ACCOUNT_DIGITS = ascii_pattern(
     r"(?![a-z0-9]|-[a-z0-9]|,\d{2,3}\b)"
 )
 _NEXT_IN_LIST = ascii_pattern(r" ?(?:[,/&]|,? ?(?:and|or|to)) ?")
+
+
+def mentions_account(text: str) -> bool:
+    """One pass that spares a table of figures the search around each."""
+    return _account_word(text.lower()) is not None
 
 
 def _is_account(text: str, match: re.Match[str]) -> bool:
