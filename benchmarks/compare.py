@@ -8,11 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
+
+from peewee import chunked
 
 from passbar.core.ids import ordered_id, short_id
 from passbar.core.plan import Case, Check, Job, Origin, Prompt, ProviderSpec, Target, assign_keys
-from passbar.core.results import Outcome, Reply, Run, Sample, Score, Usage
+from passbar.core.results import Cell, Outcome, Reply, Run, Sample, Score, Usage
 from passbar.engine.gate import decide
 from passbar.engine.score import make_cell
 from passbar.engine.tally import Tally
@@ -52,30 +55,36 @@ def seed_run(store: Store, cells: int = 100_000, version: int = 0, edit_checks: 
     rng = random.Random(version)
     if version:
         rng.shuffle(cases)
+
+    def cell(row: int, number: int, case: Case, column: int) -> Cell:
+        fails = ((number + column) % 10 == 3) != (version > 0 and rng.random() < 0.02)
+        output = f"Thanks. #{number + fails} " + " ".join(rng.choices(WORDS, k=30))
+        reply = Reply(output, Usage(60, 40), 0.0004 / (1 + 3 * column), rng.uniform(200, 900))
+        found = f'output {"does not contain" if fails else "contains"} "#{number}"'
+        scores = (
+            Score("contains", Outcome.FAIL if fails else Outcome.PASS, float(not fails), found),
+            Score("contains", Outcome.PASS, 1.0, "output contains the greeting"),
+        )
+        sample = Sample(ordered_id(), case.vars, prompt.template.replace("{{ticket}}", case.vars["ticket"]), reply)
+        if rng.random() < 0.001:
+            sample, scores = Sample(sample.id, case.vars, sample.prompt, error="HTTP 500 after 4 tries"), ()
+        return make_cell(Job(row, column, 0, case), sample, scores)
+
+    made = (cell(row, number, case, column) for row, (number, case) in enumerate(cases) for column in range(2))
+    return store_run(store, "benchmark/passbar.yaml", targets, len(cases), made)
+
+
+def store_run(store: Store, suite: str, targets: list[Target], rows: int, cells: Iterable[Cell]) -> Run:
     run = Run(
-        id=short_id(), suite="benchmark/passbar.yaml", description="Ticket replies", targets=targets, repeat=1,
-        planned_cells=2 * len(cases), plan_digest=str(version), git_commit=None, started_at=time.time(),
+        id=short_id(), suite=suite, description="Ticket replies", targets=targets, repeat=1,
+        planned_cells=rows * len(targets), plan_digest="", git_commit=None, started_at=time.time(),
     )  # fmt: skip
     create_run(store, run, {})
-    tally, batch = Tally(run), []
-    for row, (number, case) in enumerate(cases):
-        for column in range(2):
-            fails = ((number + column) % 10 == 3) != (version > 0 and rng.random() < 0.02)
-            output = f"Thanks. #{number + fails} " + " ".join(rng.choices(WORDS, k=30))
-            reply = Reply(output, Usage(60, 40), 0.0004 / (1 + 3 * column), rng.uniform(200, 900))
-            found = f'output {"does not contain" if fails else "contains"} "#{number}"'
-            scores = (
-                Score("contains", Outcome.FAIL if fails else Outcome.PASS, float(not fails), found),
-                Score("contains", Outcome.PASS, 1.0, "output contains the greeting"),
-            )
-            sample = Sample(ordered_id(), case.vars, prompt.template.replace("{{ticket}}", case.vars["ticket"]), reply)
-            if rng.random() < 0.001:
-                sample, scores = Sample(sample.id, case.vars, sample.prompt, error="HTTP 500 after 4 tries"), ()
-            batch.append(make_cell(Job(row, column, 0, case), sample, scores))
-            tally.add(batch[-1])
-        if len(batch) >= 5000 or row == len(cases) - 1:
-            save_cells(store, run.id, batch)
-            batch = []
+    tally = Tally(run)
+    for batch in chunked(cells, 5000):
+        save_cells(store, run.id, batch)
+        for cell in batch:
+            tally.add(cell)
     run.summary = tally.summary()
     run.gate, run.finished_at = decide(run.summary), time.time()
     update_run(store, run)
@@ -118,10 +127,11 @@ def main() -> None:
         _measure("write a baseline file", home, "export", first, "-o", "main.baseline.json")
         _measure("compare with a baseline file", home, "compare", "main.baseline.json", second)
         if options.files:
-            for ending in ("json", "jsonl", "yaml", "csv", "xml", "md", "txt"):
+            for ending in ("json", "jsonl", "yaml", "csv", "xml", "md", "txt", "html"):
                 _measure(f"export {ending}", home, "export", first, "-o", f"run.{ending}")
             _measure("delete", home, "delete", first, "--yes")
             _measure("import jsonl", home, "import", "run.jsonl")
+            _measure("import json", home, "import", "run.json", "--new-id")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 """Time the server's start, and each kind of page, on a store with two large runs and many small ones."""
 
 import argparse
+import contextlib
 import http.client
 import os
 import re
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from compare import seed_run
@@ -27,11 +29,11 @@ def _seed(home: str, cells: int, runs: int) -> None:
             seed_run(store, cells, version)
 
 
-def _megabytes(process: subprocess.Popen[str]) -> float:
+def megabytes(process: subprocess.Popen[str]) -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid)])) / 1024
 
 
-def _fetch(connection: http.client.HTTPConnection, path: str) -> tuple[float, int, bytes]:
+def fetch(connection: http.client.HTTPConnection, path: str) -> tuple[float, int, bytes]:
     started = time.perf_counter()
     connection.request("GET", path)
     response = connection.getresponse()
@@ -45,7 +47,7 @@ def _until_whole(connection: http.client.HTTPConnection, label: str, path: str) 
     """A large run's first pages are partial, and ask again as the browser would."""
     started, times = time.perf_counter(), []
     while True:
-        took, status, body = _fetch(connection, path)
+        took, status, body = fetch(connection, path)
         times.append(took)
         if status == 200 and b'data-state="reading"' not in body:
             break
@@ -55,49 +57,53 @@ def _until_whole(connection: http.client.HTTPConnection, label: str, path: str) 
 
 
 def _time(connection: http.client.HTTPConnection, label: str, path: str) -> None:
-    answers = [_fetch(connection, path) for _ in range(REQUESTS)]
+    answers = [fetch(connection, path) for _ in range(REQUESTS)]
     times, body = [took for took, _, _ in answers], answers[0][2]
     size = f"{len(re.findall(rb'<[a-z]', body)):6,} elements" if b"<" in body else ""
     print(f"{label:<36}{statistics.median(times):6.0f} ms median{max(times):5.0f} ms worst{size}", flush=True)
 
 
-def _measure(home: str, cells: int) -> None:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "passbar", "serve", "--port", "0"]
-    with subprocess.Popen(
-        command, env=os.environ | {"PASSBAR_HOME": home}, stdout=subprocess.PIPE, text=True
-    ) as server:
+@contextlib.contextmanager
+def serving(home: str | Path) -> Iterator[tuple[subprocess.Popen[str], http.client.HTTPConnection]]:
+    command, env = [sys.executable, "-m", "passbar", "serve", "--port", "0"], os.environ | {"PASSBAR_HOME": str(home)}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
         try:
             connection = http.client.HTTPConnection(re.findall(r"http://(\S+)", server.stdout.readline())[0])
-            _fetch(connection, "/healthz")
-            print(f"Ready in {time.perf_counter() - started:.2f} s, taking {_megabytes(server):.0f} MB")
-            _time(connection, "runs", "/runs")
-            _time(connection, "one suite's runs, page 5", "/runs?suite=benchmark/passbar.yaml&page=5")
-            _until_whole(connection, "matrix, never opened", "/runs/latest")
-            _until_whole(connection, "text search, never opened", "/runs/previous?q=nowhere")
-            for label, path in {
-                "matrix": "/runs/latest",
-                "matrix, last page": f"/runs/latest?page={cells}",
-                "failures": "/runs/latest?only=failures",
-                "errors": "/runs/latest?only=errors",
-                "mandatory": "/runs/latest?only=mandatory",
-                "columns differ": "/runs/latest?only=differ",
-                "tag": "/runs/latest?tag=topic%3Dsafety",
-                "text in most rows": "/runs/latest?q=refund",
-                "text in one row": f"/runs/latest?q=ticket+{cells // 2 - 1}",
-                "text in no row": "/runs/latest?q=nowhere",
-                "failures, tag and text": "/runs/latest?only=failures&tag=topic%3Dsafety&q=tax+plan",
-                "cell detail with history": "/runs/latest/cells/7/1",
-                "API: runs": "/api/runs",
-                "API: cells with text": "/api/runs/latest/cells?q=refund",
-            }.items():
-                _time(connection, label, path)
-            print(f"After reading both runs: {_megabytes(server):.0f} MB")
-            _until_whole(connection, "comparison, never opened", "/compare/previous/latest")
-            _time(connection, "comparison", "/compare/previous/latest?page=9")
-            print(f"After comparing them: {_megabytes(server):.0f} MB")
+            fetch(connection, "/healthz")
+            yield server, connection
         finally:
             server.terminate()
+
+
+def _measure(home: str, cells: int) -> None:
+    started = time.perf_counter()
+    with serving(home) as (server, connection):
+        print(f"Ready in {time.perf_counter() - started:.2f} s, taking {megabytes(server):.0f} MB")
+        _time(connection, "runs", "/runs")
+        _time(connection, "one suite's runs, page 5", "/runs?suite=benchmark/passbar.yaml&page=5")
+        _until_whole(connection, "matrix, never opened", "/runs/latest")
+        _until_whole(connection, "text search, never opened", "/runs/previous?q=nowhere")
+        for label, path in {
+            "matrix": "/runs/latest",
+            "matrix, last page": f"/runs/latest?page={cells}",
+            "failures": "/runs/latest?only=failures",
+            "errors": "/runs/latest?only=errors",
+            "mandatory": "/runs/latest?only=mandatory",
+            "columns differ": "/runs/latest?only=differ",
+            "tag": "/runs/latest?tag=topic%3Dsafety",
+            "text in most rows": "/runs/latest?q=refund",
+            "text in one row": f"/runs/latest?q=ticket+{cells // 2 - 1}",
+            "text in no row": "/runs/latest?q=nowhere",
+            "failures, tag and text": "/runs/latest?only=failures&tag=topic%3Dsafety&q=tax+plan",
+            "cell detail with history": "/runs/latest/cells/7/1",
+            "API: runs": "/api/runs",
+            "API: cells with text": "/api/runs/latest/cells?q=refund",
+        }.items():
+            _time(connection, label, path)
+        print(f"After reading both runs: {megabytes(server):.0f} MB")
+        _until_whole(connection, "comparison, never opened", "/compare/previous/latest")
+        _time(connection, "comparison", "/compare/previous/latest?page=9")
+        print(f"After comparing them: {megabytes(server):.0f} MB")
 
 
 def main() -> None:
