@@ -44,15 +44,20 @@ samples = st.tuples(mappings, texts, replies, st.none() | st.just("down"))
 results = st.tuples(
     st.lists(scores, max_size=2).map(tuple), outcomes, numbers, texts, st.dictionaries(texts, numbers, max_size=1)
 )
+rows = st.tuples(cases, st.lists(st.tuples(samples, results), min_size=1, max_size=2))
 
 
 @settings(max_examples=30, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.tuples(cases, samples, results), min_size=1, max_size=3), st.sampled_from(["r.json", "r.jsonl"]))
+@given(st.lists(rows, min_size=1, max_size=3), st.sampled_from(["r.json", "r.jsonl"]))
 def test_a_round_trip_loses_nothing(drawn, name):
-    assign_keys([case for case, _, _ in drawn])
-    cells = [Cell(n, 0, 0, case, Sample(str(n), *sample), *rest) for n, (case, sample, rest) in enumerate(drawn)]
+    assign_keys([case for case, _ in drawn])
+    cells = [
+        Cell(row, column, row % 2, case, Sample(f"{row}.{column}", *sample), *rest)
+        for row, (case, columns) in enumerate(drawn)
+        for column, (sample, rest) in enumerate(columns)
+    ]
     run = Run(
-        id="r", suite="s", description="d", targets=[Target(ProviderSpec("echo"), Prompt("[]"))], repeat=1,
+        id="r", suite="s", description="d", targets=[Target(ProviderSpec("echo"), Prompt("[]"))] * 2, repeat=2,
         planned_cells=9, plan_digest="p", git_commit="c", started_at=1.5,
     )  # fmt: skip
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "a")) as one, Store(Path(folder, "b")) as other:
@@ -107,3 +112,43 @@ def test_a_damaged_file_stores_nothing(cli, damage, cause):
     cli.write("r.jsonl", "\n".join(damage((cli.folder / "r.jsonl").read_text().splitlines())))
     done = cli("import", "r.jsonl")
     assert (done.code, cause in done.err, cli("list", "--json").json) == (1, True, [])
+
+
+def rewritten(cli, source, change):
+    document = json.loads(Path(source).read_bytes())
+    change(document, document["results"]["results"][-1])
+    cli.write("changed.json", json.dumps(document, indent=2, sort_keys=True))
+    return cli.folder / "changed.json"
+
+
+@pytest.mark.parametrize("depth", [101, 400, 100_000])
+@pytest.mark.parametrize("maker", ["passbar", "promptfoo"])
+@pytest.mark.parametrize("place", ["output", "vars", "config"])
+def test_nesting_past_the_limit_is_refused(cli, maker, place, depth):
+    def mark(document, row):
+        holders = {
+            "output": row.setdefault("response", {}),
+            "vars": row,
+            "config": row.get("passbar", {}).get("source", document),
+        }
+        holders[place][place] = "DEEP" if place == "output" else {"a": "DEEP"}
+
+    if maker == "passbar":
+        run_app(cli, ["a"], "--no-write", "-o", "r.json")
+    path = rewritten(cli, cli.folder / "r.json" if maker == "passbar" else DATA / "promptfoo-results.json", mark)
+    path.write_text(path.read_text().replace('"DEEP"', "[" * depth + "]" * depth))
+    done = cli("import", path)
+    assert (done.code, "limit of 100 levels" in done.err, cli("list", "--json").json) == (1, True, [])
+
+
+def test_an_output_at_the_limit_of_nesting_is_kept(cli):
+    output = json.loads("[" * 100 + "]" * 100)
+    run_app(cli, ["a"], "--no-write", "-o", "r.json")
+    path = rewritten(cli, cli.folder / "r.json", lambda _, row: row["response"].update(output=output))
+    assert cli("export", path).json["results"]["results"][0]["response"]["output"] == output
+    assert cli("export", path, "-o", "r.yaml").code == 0
+
+
+def test_an_output_that_promptfoo_cut_inside_an_emoji(cli):
+    path = rewritten(cli, DATA / "promptfoo-results.json", lambda _, row: row.update(response={"output": "🚲 \ud83d"}))
+    assert "🚲 \ufffd" in [row["response"].get("output") for row in cli("show", path, "--json").json["results"]]

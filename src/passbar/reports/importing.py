@@ -1,6 +1,6 @@
 """Storing a results file as a run. Our own files carry their records whole; promptfoo's are translated."""
 
-import codecs
+import contextlib
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,16 +8,20 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from peewee import chunked
 
 from passbar.core.errors import PassbarError
 from passbar.core.files import display_path, require_file
 from passbar.core.ids import ordered_id, short_id
+from passbar.core.limits import NESTING_DEPTH
 from passbar.core.results import Cell, Outcome, Run, Sample
+from passbar.core.surrogates import without_half_pairs
+from passbar.core.text import require_shallow
 from passbar.engine.gate import decide
 from passbar.engine.tally import Tally
 from passbar.reports import promptfoo_results
+from passbar.reports.results_file import ResultsFile, Unreadable, open_results
 from passbar.reports.results_json import Records
 from passbar.reports.sources import is_baseline
 from passbar.store.cells import save_cells, stored_samples
@@ -31,15 +35,7 @@ CLOCK_SKEW_SECONDS = 86400
 MOST_ROWS = 10_000_000
 
 T = TypeVar("T")
-Rows = Callable[[], Iterator[tuple[str, Any]]]
-
-
-class _Results(Struct):
-    results: list[Raw]
-
-
-class _Document(Struct):
-    results: _Results
+_encode = msgspec.json.Encoder().encode
 
 
 class _Probe(Struct):
@@ -94,45 +90,61 @@ class AlreadyStored(PassbarError):
     pass
 
 
-class _Unreadable(Exception):
-    pass
-
-
-def _decode(content: Any, kind: type[T], place: str = "") -> T:
+def _decode(content: bytes, kind: type[T], place: str = "") -> T:
     try:
-        return msgspec.json.decode(content, type=kind)
-    except (ValueError, RecursionError) as error:
-        raise _Unreadable(f"{place}: {error}" if place else error) from None
+        return msgspec.json.decode(without_half_pairs(content), type=kind)
+    except ValueError as error:
+        raise Unreadable(f"{place}: {error}" if place else error) from None
 
 
-def _open(path: Path) -> tuple[bytes, Rows]:
-    """The whole document, if it is one, and a way to go over its undecoded results, each with its place."""
-    if path.suffix.lower() == ".jsonl":
+def _require_shallow(name: str, *values: Any) -> None:
+    encoded = _encode(values)
+    # Few results have enough brackets to be worth walking.
+    if encoded.count(b"[") + encoded.count(b"{") > NESTING_DEPTH:
+        try:
+            for value in msgspec.json.decode(encoded):
+                require_shallow(value, name)
+        except PassbarError as error:
+            raise Unreadable(str(error).removesuffix(".")) from None
 
-        def lines() -> Iterator[tuple[str, bytes]]:
-            with path.open("rb") as file:
-                for number, line in enumerate(file, 1):
-                    if content := line.removeprefix(codecs.BOM_UTF8).strip():
-                        yield f"line {number}", content
 
-        return b"{}", lines
-    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-    results = _decode(content, _Document).results.results
-    return content, lambda: ((f"result {number}", raw) for number, raw in enumerate(results, 1))
+def _own_cells(file: ResultsFile) -> Iterator[Cell]:
+    last = None
+    for place, raw in file.rows():
+        cell = _decode(raw, _OwnRow, place).cell()
+        # The cells of a row share their case, so that it is hashed and stored once.
+        last = replace(cell, case=last.case) if last and (last.row, last.case) == (cell.row, cell.case) else cell
+        yield last
 
 
 def _read(path: Path) -> tuple[Run, dict[str, Any], Iterator[Cell]]:
-    document, rows = _open(path)
-    for place, first in rows():
-        records = _decode(first, _Probe, place).passbar
-        if records and records.run:
-            return records.run, records.source, (_decode(raw, _OwnRow, place).cell() for place, raw in rows())
-        return promptfoo_results.translate(
-            _decode(document, promptfoo_results.Document),
-            lambda: (_decode(raw, promptfoo_results.Row, place) for place, raw in rows()),
+    file = open_results(path)
+    if not (first := next(file.rows(), None)):
+        raise Unreadable("it holds no results")
+    records = _decode(first[1], _Probe, first[0]).passbar
+    if records and records.run:
+        # Nothing around our own results is needed, but damage there is still damage.
+        _decode(file.document, Raw)
+        run, source, cells = records.run, records.source, _own_cells(file)
+    else:
+        run, source, cells = promptfoo_results.translate(
+            _decode(file.document, promptfoo_results.Document),
+            lambda: (_decode(raw, promptfoo_results.Row, place) for place, raw in file.rows()),
             path,
         )
-    raise _Unreadable("it holds no results")
+    _require_shallow("its suite", *source.values(), *(part for target in run.targets for part in astuple(target)))
+    return run, source, cells
+
+
+@contextlib.contextmanager
+def _refusing(sentence: Callable[[object], str]) -> Iterator[None]:
+    """Turns what is wrong with a file into an error. `sentence` is given the cause."""
+    try:
+        yield
+    except Unreadable as error:
+        raise PassbarError(sentence(error)) from None
+    except RecursionError:
+        raise PassbarError(sentence(f"it is nested deeper than the limit of {NESTING_DEPTH} levels")) from None
 
 
 def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool, recount: bool = False) -> None:
@@ -141,7 +153,9 @@ def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool, recount
         for cell in batch:
             place = cell.row * len(run.targets) + cell.column
             if not 0 <= cell.row < MOST_ROWS or not 0 <= cell.column < len(run.targets) or place in places:
-                raise _Unreadable(f"testIdx {cell.row} with promptIdx {cell.column} is out of range, or comes twice")
+                raise Unreadable(f"testIdx {cell.row} with promptIdx {cell.column} is out of range, or comes twice")
+            parts = cell.sample.vars, cell.scores, *astuple(cell.sample.reply), *astuple(cell.case)
+            _require_shallow(f"the result with testIdx {cell.row}", *parts)
             places.add(place)
             tally.add(cell)
         if new_ids:
@@ -150,7 +164,7 @@ def _store(store: Store, run: Run, cells: Iterator[Cell], new_ids: bool, recount
         kept = stored_samples(store, [cell.sample.id for cell in batch])
         save_cells(store, run.id, [replace(cell, scores=()) if cell.sample.id in kept else cell for cell in batch])
     if run.summary and run.summary.total != len(places):
-        raise _Unreadable(f"it has {len(places):,} of its run's {run.summary.total:,} results")
+        raise Unreadable(f"it has {len(places):,} of its run's {run.summary.total:,} results")
     if run.complete and (recount or not run.summary):
         run.summary = tally.summary()
         run.gate = run.gate or decide(run.summary)
@@ -162,10 +176,8 @@ def import_run(store: Store, path: Path, new_id: bool = False) -> Run:
     name = display_path(path if path.is_file() else require_file(path))
     if is_baseline(path):
         raise PassbarError(f"{name} is a baseline file, which has no outputs. Only compare and --baseline take one.")
-    try:
-        with path.open("rb") as file:
-            if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                raise _Unreadable("it is UTF-16 text, not UTF-8")
+    advice = "A results file is the .json or .jsonl that `eval -o` writes."
+    with _refusing(lambda cause: f"Cannot read {name} as results: {cause}. {advice}"):
         run, source, cells = _read(path)
         run.id = short_id() if new_id else run.id
         with store.transaction():
@@ -173,22 +185,18 @@ def import_run(store: Store, path: Path, new_id: bool = False) -> Run:
                 raise AlreadyStored(f"Run {run.id} is already stored. --new-id stores {name} again as a copy.")
             create_run(store, run, source)
             _store(store, run, cells, new_id)
-    except _Unreadable as error:
-        raise PassbarError(
-            f"Cannot read {name} as results: {error}. A results file is the .json or .jsonl that `eval -o` writes."
-        ) from None
     return run
 
 
 def import_pushed(store: Store, path: Path, run_id: str) -> bool:
     """Store a finished run that another machine sent. Returns False if that very run is already stored."""
-    try:
+    with _refusing(lambda cause: f"Cannot read what was sent as results: {cause}."):
         run, source, cells = _read(path)
         if run.id != run_id or not run.complete:
-            raise _Unreadable(f"it does not hold the finished run {run_id}")
+            raise Unreadable(f"it does not hold the finished run {run_id}")
         # One run with an impossible time or totals would break the list of runs for the whole team.
         if not all(0 < (at or 0) < time.time() + CLOCK_SKEW_SECONDS for at in (run.started_at, run.finished_at)):
-            raise _Unreadable("its time is not in the past. Check the clock of the machine that ran it")
+            raise Unreadable("its time is not in the past. Check the clock of the machine that ran it")
         with store.transaction():
             for stored in list_runs(store, Runs.id == run.id):
                 if (stored.started_at, stored.finished_at) == (run.started_at, run.finished_at):
@@ -197,6 +205,4 @@ def import_pushed(store: Store, path: Path, run_id: str) -> bool:
             create_run(store, run, source)
             # With its own ids, a sender could attach cells and scores to a trace or a labelled output.
             _store(store, run, cells, new_ids=True, recount=True)
-    except _Unreadable as error:
-        raise PassbarError(f"Cannot read what was sent as results: {error}.") from None
     return True

@@ -1,0 +1,12 @@
+"""JavaScript cuts long text in the middle of an emoji, and writes the half as an escape that decoders refuse."""
+
+import re
+
+_ESCAPE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
+
+
+def without_half_pairs(json: bytes) -> bytes:
+    """Each one becomes U+FFFD."""
+    if b"\\ud" not in json and b"\\uD" not in json:
+        return json
+    return _ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], json)
