@@ -5,33 +5,13 @@ from xml.etree import ElementTree
 import yaml
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from support.json_values import texts
 
 from passbar.core.yamlfile import parse_yaml
 
-PIECES = [
-    "no",
-    "1e3",
-    "0o7",
-    "~",
-    ": ",
-    " #",
-    "- ",
-    "\n",
-    "\r",
-    "\x85",
-    "\u2028",
-    "\ufeff",
-    '"',
-    "'",
-    ",",
-    "]]>",
-    "\x1b",
-]
-texts = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), min_size=1, max_size=4).map("".join)
-
 
 @settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-@given(st.lists(texts, min_size=5, max_size=10))
+@given(st.lists(texts.filter(bool), min_size=5, max_size=10))
 def test_any_output_leaves_every_results_file_readable(cli, outputs):
     checks = [{"type": "equals", "value": "never this"}]
     tests = [{"description": f"n{n}", "providerOutput": text, "assert": checks} for n, text in enumerate(outputs)]
@@ -44,4 +24,5 @@ def test_any_output_leaves_every_results_file_readable(cli, outputs):
         assert read["results"]["results"] == rows
     assert len(ElementTree.parse("r.xml").findall(".//failure")) == len(outputs)
     with (cli.folder / "r.csv").open(encoding="utf-8-sig", newline="") as stream:
-        assert len(list(csv.reader(stream))) == len(outputs) + 1
+        cells = [row["[echo] Output"] for row in csv.DictReader(stream)]
+    assert all(cell in (text, f"'{text}") and cell[0] != "=" for cell, text in zip(cells, outputs, strict=True))

@@ -72,11 +72,12 @@ def _compact_if_json(prompt: str) -> str:
     return prompt if parsed is NOT_JSON else json_text(parsed)
 
 
-def result_row(cell: Cell, target: Target, prompt_id: str, states: Mapping[str, Any]) -> dict[str, Any]:
-    """`states` holds each judge's validation, by fingerprint."""
+def _row(
+    cell: Cell, test_case: dict[str, Any], target: Target, prompt_id: str, states: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`test_case` is as `describe_case` gives it. `states` holds each judge's validation, by fingerprint."""
     sample, passed = cell.sample, cell.outcome is Outcome.PASS
     response, provider = describe_reply(sample.reply), cell.case.setup.provider or target.provider
-    test_case = describe_case(cell.case, cell.case.vars)
     return {
         "id": sample.id,
         "testIdx": cell.row,
@@ -165,12 +166,11 @@ def results_document(store: Store, run: Run, summary: Summary) -> dict[str, Any]
     }
 
 
-def _records(cell: Cell, shown_prompt: str) -> Records:
-    case = replace(cell.case, vars={})
+def _recorded(case: Case) -> Case:
+    case = replace(case, vars={})
     if case.setup.provider or any(check.judge or check.embedder for _, check in case.walk_checks()):
         case = msgspec.convert(_without_provider_secrets(msgspec.to_builtins(case)), Case)
-    prompt = None if cell.sample.prompt == shown_prompt else cell.sample.prompt
-    return Records(case, replace(cell.sample.reply, output=None), cell.scores, prompt)
+    return case
 
 
 def _without_provider_secrets(record: dict[str, Any]) -> dict[str, Any]:
@@ -189,10 +189,15 @@ def result_rows(store: Store, run: Run, records: bool = False) -> Iterator[dict[
     prompt_ids = [digest(target.prompt.template) for target in run.targets]
     marks = run_marks(store, run, corrected=False)
     states = {mark.fingerprint: {"state": mark.state, "tpr": mark.tpr, "tnr": mark.tnr} for mark in marks}
+    case = None
     for index, cell in enumerate(read_cells(store, run.id)):
-        row = result_row(cell, run.targets[cell.column], prompt_ids[cell.column], states)
+        # The cells of a row share their case.
+        if cell.case is not case:
+            case, test_case, recorded = cell.case, describe_case(cell.case, cell.case.vars), _recorded(cell.case)
+        row = _row(cell, test_case, run.targets[cell.column], prompt_ids[cell.column], states)
         if records:
-            row["passbar"] = whole = _records(cell, row["prompt"]["raw"])
+            prompt = None if cell.sample.prompt == row["prompt"]["raw"] else cell.sample.prompt
+            row["passbar"] = whole = Records(recorded, replace(cell.sample.reply, output=None), cell.scores, prompt)
             if index == 0:
                 whole.run, whole.source = run, run_source(store, run.id)
         yield row
