@@ -122,3 +122,18 @@ def test_eval_ends_with_what_changed_since_the_previous_run(cli):
         *_, since = run_app(cli, tests, b="bad").out.partition("Since run")
         assert "regressed ✗ b  pass → fail" in since
         assert since.splitlines()[-1].startswith("Gate failed")
+
+
+def test_each_change_in_a_wide_run_shows_its_own_output(cli):
+    providers = [{"id": "echo", "label": f"model {number}"} for number in range(3)]
+    for word in ("ok", "no"):
+        tests = [
+            {"description": str(row), "vars": {"t": f"{'long ' * 60}{word}{row}"}, "providers": [f"model {2 - row}"]}
+            for row in range(3)
+        ]
+        cli.eval(providers=providers, tests=tests, defaultTest={"assert": [{"type": "contains", "value": "ok"}]})
+    edited = cli("compare", "--json").json["edited"]
+    assert [(one["column"], one["after"]["output"][-3:]) for one in edited] == [
+        ("model 2", "no0"), ("model 1", "no1"), ("model 0", "no2"),
+    ]  # fmt: skip
+    assert "long ok0" in cli("compare").out

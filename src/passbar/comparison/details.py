@@ -10,6 +10,7 @@ from passbar.comparison.side import Side
 from passbar.core.plan import Check
 from passbar.core.results import Cell, Outcome, Score
 from passbar.store.cells import PAGE_CELLS, read_cells
+from passbar.store.lists import among
 from passbar.store.tables import Cells
 
 _NOWHERE = (-1, -1)
@@ -34,8 +35,11 @@ class Detail(NamedTuple):
 def _cells(side: Side, places: set[tuple[int, int]]) -> dict[tuple[int, int], Cell]:
     if not (side.stored and places):
         return {}
-    rows, columns = (list(set(numbers)) for numbers in zip(*places, strict=True))
-    cells = read_cells(side.stored.store, side.stored.run.id, Cells.row.in_(rows), Cells.column.in_(columns))
+    (store, run), width = side.stored, len(side.columns)
+    # The rows are named too, since only they have an index.
+    in_rows = among(store, Cells.row, list({row for row, _ in places}))
+    wanted = (Cells.row * width + Cells.column).in_([row * width + column for row, column in places])
+    cells = read_cells(store, run.id, in_rows, wanted)
     return {(cell.row, cell.column): cell for cell in cells}
 
 
