@@ -8,9 +8,11 @@ import click
 from passbar.cli.common import json_option, print_json
 from passbar.cli.main import EXIT_GATE_FAILED
 from passbar.comparison import compare as comparing
+from passbar.comparison.matching import find_column
 from passbar.comparison.side import Side
 from passbar.core.errors import PassbarError
-from passbar.reports.comparison_report import DETAILED_IN_JSON, SHOWN_CHANGES, ComparisonReport, describe_comparison
+from passbar.reports.comparison_json import DETAILED_IN_JSON, describe_comparison
+from passbar.reports.comparison_report import SHOWN_CHANGES, ComparisonReport
 from passbar.reports.export import replacing
 from passbar.reports.figures import local_time
 from passbar.reports.judge_wording import comparison_caveat
@@ -25,9 +27,14 @@ def _run_before(store: Store, side: Side) -> str:
     earlier = next(finished_before(store, run.suite, run.started_at), None) if run else None
     if earlier is None:
         raise PassbarError(
-            f"No earlier run of the same suite to compare {side.label} with. Name two runs, or two --columns."
+            f"No earlier run of the same suite to compare {side.label} with. "
+            "Run `passbar eval` again after a change, or name two runs or two --columns."
         )
     return earlier.id
+
+
+def _column(side: Side, reference: str) -> int:
+    return find_column([column.name for column in side.columns], reference, side.label)
 
 
 def _caption(side: Side, column: int | None) -> str:
@@ -64,9 +71,7 @@ def compare(
             before = after
         else:
             before = stack.enter_context(open_side(store, runs[0] if len(runs) == 2 else _run_before(store, after)))
-        pair = (
-            (comparing.find_column(before, columns[0]), comparing.find_column(after, columns[1])) if columns else None
-        )
+        pair = (_column(before, columns[0]), _column(after, columns[1])) if columns else None
         comparison = comparing.compare(before, after, pair)
         if output:
             from passbar.reports.markdown import write_comparison

@@ -23,7 +23,7 @@ from passbar.engine.run import complete_run, reopen_run, start_run
 from passbar.engine.tally import summary_of
 from passbar.providers.client import env_number
 from passbar.reports.closing import print_closing
-from passbar.reports.comparison_report import describe_comparison
+from passbar.reports.comparison_json import describe_comparison
 from passbar.reports.export import export_run, writer_for
 from passbar.reports.judge_wording import run_marks
 from passbar.reports.progress import progress_bar

@@ -12,8 +12,9 @@ from passbar.engine.tally import summary_of
 from passbar.reports.figures import local_time
 from passbar.reports.judge_wording import run_line, run_marks
 from passbar.reports.results_json import result_rows, write_with_rows
+from passbar.reports.run_facts import run_title
 from passbar.reports.run_json import describe_run
-from passbar.reports.run_report import SHOWN_FAILURES, RunReport, run_title
+from passbar.reports.run_report import SHOWN_FAILURES, RunReport
 from passbar.reports.sources import open_run
 from passbar.reports.terminal import Terminal, table, text
 from passbar.store.database import Store

@@ -6,7 +6,7 @@ import click
 
 from passbar.cli.common import with_options
 from passbar.cli.trace_options import take_trace_filter, trace_filter_options
-from passbar.core.errors import PassbarError, did_you_mean
+from passbar.comparison.matching import find_column
 from passbar.core.results import Outcome, Run
 from passbar.core.traces import TraceFilter
 from passbar.review.pools import picked_traces, run_pool, trace_pool
@@ -40,12 +40,4 @@ def take_pool(store: Store, options: dict[str, Any]) -> tuple[Pool | None, Run |
 
 
 def column_index(run: Run, typed: str | None) -> int | None:
-    names = run.column_names()
-    if typed is None:
-        return None
-    if typed in names:
-        return names.index(typed)
-    if typed.isdecimal():
-        return int(typed) - 1
-    hint = did_you_mean(typed, names) or f" Its columns are: {', '.join(names)}."
-    raise PassbarError(f'run {run.id} has no column "{typed}".{hint}')
+    return None if typed is None else find_column(run.column_names(), typed, f"run {run.id}")

@@ -11,8 +11,8 @@ from passbar.engine.tally import summary_of
 from passbar.reports.export import export_run, writer_for
 from passbar.reports.importing import import_run
 from passbar.reports.results_json import write_json
+from passbar.reports.run_facts import run_title
 from passbar.reports.run_json import describe_run
-from passbar.reports.run_report import run_title
 from passbar.reports.sources import open_run
 from passbar.reports.terminal import Terminal
 from passbar.store.database import Store

@@ -8,7 +8,6 @@ from passbar.comparison.matching import match_cases, match_columns
 from passbar.comparison.paired import holm, paired_test
 from passbar.comparison.setup import case_notes, column_notes, pairing_notes
 from passbar.comparison.side import Entry, Result, Side, columns_of, load_side
-from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.results import Counts, Run
 from passbar.store.database import Store
 from passbar.store.outcomes import differs_between, failed_checks
@@ -31,23 +30,6 @@ def compare_changed(store: Store, before: Run, after: Run) -> Comparison:
     comparison = compare(load_side(store, before, *moved), load_side(store, after, *moved))
     comparison.setup = [note for note in comparison.setup if note != _STRANGERS]
     return comparison
-
-
-def find_column(side: Side, reference: str) -> int:
-    """The column with this name, this number from 1, or this text in its name."""
-    names = [column.name for column in side.columns]
-    if reference in names:
-        return names.index(reference)
-    if reference.isdecimal() and 1 <= int(reference) <= len(names):
-        return int(reference) - 1
-    ending = [index for index, name in enumerate(names) if name.lower().endswith(reference.lower())]
-    holding = ending or [index for index, name in enumerate(names) if reference.lower() in name.lower()]
-    if len(holding) == 1:
-        return holding[0]
-    trouble = "More than one column" if holding else "No column"
-    listed = ", ".join(f"{number} ({name})" for number, name in enumerate(names, 1))
-    hint = "" if holding else did_you_mean(reference, names)
-    raise PassbarError(f'{trouble} of {side.label} matches "{reference}".{hint} Its columns are {listed}.')
 
 
 def compare(before: Side, after: Side, columns: tuple[int, int] | None = None) -> Comparison:

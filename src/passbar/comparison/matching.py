@@ -1,10 +1,11 @@
-"""Which column and which case of one run is which of the other."""
+"""Which column and which case of one run is which of the other, and which column a user means."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from passbar.comparison.side import Column, Entry, Facts, Side
+from passbar.core.errors import PassbarError, did_you_mean
 
 T = TypeVar("T")
 
@@ -48,6 +49,22 @@ def _pair_off(matched: Matched[T], before: Sequence[Hashable], after: Sequence[H
         else:
             single.append(item)
     return Matched(pairs, [item for index, item in enumerate(matched.only_before) if index not in taken], single)
+
+
+def find_column(names: Sequence[str], reference: str, owner: str) -> int:
+    """The column with this name, this number from 1, or this text in its name."""
+    if reference in names:
+        return names.index(reference)
+    if reference.isdecimal() and 1 <= int(reference) <= len(names):
+        return int(reference) - 1
+    ending = [index for index, name in enumerate(names) if name.lower().endswith(reference.lower())]
+    holding = ending or [index for index, name in enumerate(names) if reference.lower() in name.lower()]
+    if len(holding) == 1:
+        return holding[0]
+    trouble = "More than one column" if holding else "No column"
+    listed = ", ".join(f"{number} ({name})" for number, name in enumerate(names, 1))
+    hint = "" if holding else did_you_mean(reference, names)
+    raise PassbarError(f'{trouble} of {owner} matches "{reference}".{hint} Its columns are {listed}.')
 
 
 def match_columns(before: Sequence[Column], after: Sequence[Column]) -> Matched[int]:

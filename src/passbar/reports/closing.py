@@ -23,9 +23,10 @@ def print_closing(
     matrix: bool = True,
     written: Sequence[Path] = (),
     notes: Sequence[str] = (),
+    output_width: int | None = None,
 ) -> None:
-    """`notes` are hints, shown just above the gate's line."""
-    report = RunReport(terminal, store, run, summary_of(store, run))
+    """`notes` are hints, shown just above the gate's line. `output_width` is as for `RunReport`."""
+    report = RunReport(terminal, store, run, summary_of(store, run), output_width)
     report.heading()
     if run.complete:
         if matrix:

@@ -1,8 +1,6 @@
-"""A comparison in the terminal, and as `--json` prints it. Both are bounded unless everything is asked for."""
+"""A comparison in the terminal. Its size is bounded unless everything is asked for."""
 
-from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 from rich.text import Text
 
@@ -10,8 +8,7 @@ from passbar.comparison.changes import Change, ColumnPair, Comparison, Kind
 from passbar.comparison.details import Detail, explain
 from passbar.comparison.gate import new_failures
 from passbar.comparison.setup import prompt_edit, prompt_sentence
-from passbar.comparison.side import Result
-from passbar.core.results import Cell, Outcome
+from passbar.core.results import Outcome
 from passbar.core.text import excerpt
 from passbar.reports import wording
 from passbar.reports.figures import short_names
@@ -20,8 +17,6 @@ from passbar.reports.terminal import Terminal, table, text
 SHOWN_CHANGES = 10
 BRIEF_CHANGES = 6
 SHOWN_PROMPT_LINES = 4
-# Changes of each kind whose outputs and checks go into the JSON. Every change is listed.
-DETAILED_IN_JSON = 200
 _COLOURS = {Kind.REGRESSED: "red", Kind.ERRORED: "yellow", Kind.FLAKY: "yellow", Kind.FIXED: "green"}
 
 
@@ -121,68 +116,3 @@ class ComparisonReport:
         if changes:
             more = f"... and {len(changes) - len(shown):,} more" if len(changes) > len(shown) else "Details"
             terminal.line(text(f"{more}: {command}", "dim"), indent=2)
-
-
-def _describe_result(result: Result | None, cell: Cell | None) -> dict[str, Any] | None:
-    if result is None:
-        return None
-    counts = {"outcome": result.outcome, "passed": result.passed, "failed": result.failed, "errors": result.errors}
-    return counts | {"output": cell.sample.reply.output, "reason": cell.reason} if cell else counts
-
-
-def _describe_change(detail: Detail) -> dict[str, Any]:
-    change, before, after, flips = detail
-    return {
-        "description": change.title,
-        "column": change.column,
-        "key": change.case.key,
-        "mandatory": change.case.mandatory,
-        "edits": change.edits,
-        "before": _describe_result(change.before, before),
-        "after": _describe_result(change.after, after),
-        "checks": [
-            {
-                "check": str(check),
-                "before": old and old.outcome,
-                "after": new and new.outcome,
-                "reason": new and new.reason,
-            }
-            for check, old, new in flips
-        ],
-    }
-
-
-def _describe_pair(pair: ColumnPair) -> dict[str, Any]:
-    return {
-        "column": pair.after.name,
-        "paired_with": pair.before.name,
-        "before": pair.before_counts,
-        "after": pair.after_counts,
-        "test": pair.test,
-        "verdict": pair.test and pair.test.verdict,
-        "explanation": wording.significance(pair),
-        "mean_cost": pair.cost,
-        "median_latency_ms": pair.latency_ms,
-    }
-
-
-def describe_comparison(comparison: Comparison, detailed: int | None = DETAILED_IN_JSON) -> dict[str, Any]:
-    def listed(changes: Sequence[Change]) -> list[dict[str, Any]]:
-        head = changes[:detailed]
-        rest = (Detail(change, None, None, []) for change in changes[len(head) :])
-        return [_describe_change(detail) for detail in chain(explain(comparison, head), rest)]
-
-    before, after = (
-        side.stored.run.id if side.stored else side.label for side in (comparison.before, comparison.after)
-    )
-    changes = {kind.value: listed(changes) for kind, changes in comparison.changes.items()}
-    return {
-        "before": before,
-        "after": after,
-        **changes,
-        "setup": comparison.setup,
-        "columns": [_describe_pair(pair) for pair in comparison.columns],
-        "unchanged": comparison.unchanged,
-        "still_failing": comparison.still_failing,
-        "not_run": comparison.not_run,
-    }

@@ -44,6 +44,14 @@ def column_cost(column: ColumnSummary) -> str:
     return dollars(column.cost) + (f" for {column.priced:,}" if column.priced < column.answered else "")
 
 
+def metric_sum(column: ColumnSummary, name: str) -> str:
+    """With the number of results that it covers. A result can add more than 1, so that is no denominator."""
+    if name not in column.named_counts:
+        return "-"
+    total = column.named_sums[name]
+    return (f"{total:,.0f}" if abs(total) >= 1000 else f"{total:.4g}") + f" (n={column.named_counts[name]:,})"
+
+
 def short_names(names: list[str]) -> list[str]:
     """Column names without their vendor prefix, as long as they stay distinct."""
     short = []

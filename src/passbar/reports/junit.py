@@ -12,7 +12,7 @@ from passbar.core.results import Cell, Counts, Outcome, Run
 from passbar.core.text import excerpt
 from passbar.engine.tally import summary_of
 from passbar.reports.judge_wording import run_line
-from passbar.reports.run_report import run_title, wrong_scores
+from passbar.reports.run_facts import cell_title, run_title, wrong_reasons
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.outcomes import read_outcomes
@@ -48,7 +48,7 @@ def _testcase(cell: Cell, name: str, column: str, known: bool) -> str:
             inner = f"<skipped message={message}/>"
         else:
             tag = "failure" if cell.outcome is Outcome.FAIL else "error"
-            reasons = "\n".join(f"{one.name}: {one.reason}" for _, one in wrong_scores(cell.case.checks, cell.scores))
+            reasons = "\n".join(wrong_reasons(cell))
             inner = f"<{tag} message={message}>{_text(reasons or cell.reason)}</{tag}>"
     if output := cell.sample.text:
         inner += f"<system-out>{_text(output)}</system-out>"
@@ -80,7 +80,7 @@ def write_junit(store: Store, run: Run, file: BinaryIO, comparison: Comparison |
         # CI servers merge testcases of one name, which would hide a failure behind a pass.
         seen: Counter[int] = Counter()
         for cell in read_cells(store, run.id, Cells.column == index):
-            title = cell.case.title + (f" (repeat {cell.repeat + 1})" if run.repeat > 1 or cell.repeat else "")
+            title = cell_title(run, cell)
             seen[hash(title)] += 1
             title += f" #{seen[hash(title)]}" if seen[hash(title)] > 1 else ""
             file.write(_testcase(cell, title, name, (cell.row, index) in known).encode())

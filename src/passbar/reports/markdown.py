@@ -14,7 +14,7 @@ from passbar.engine.tally import summary_of
 from passbar.reports import wording
 from passbar.reports.figures import column_cost, duration, interval, short_names
 from passbar.reports.judge_wording import run_line
-from passbar.reports.run_report import run_title, wrong_cells, wrong_scores
+from passbar.reports.run_facts import run_title, wrong_cells, wrong_reasons
 from passbar.reports.terminal import printable
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
@@ -71,7 +71,7 @@ def _change(detail: Detail) -> str:
 
 def _failure(cell: Cell, column: str) -> str:
     lines = [plain(reason, 300)] if (reason := wording.own_reason(cell)) else []
-    lines += [plain(f"{one.name}: {one.reason}", 300) for _, one in wrong_scores(cell.case.checks, cell.scores)][:3]
+    lines += [plain(reason, 300) for reason in wrong_reasons(cell)[:3]]
     lines += [f"{label}: {_code(output)}" for label, output in wording.outputs(None, cell, 200)]
     return _item(cell.case.title, [column, cell.outcome], lines)
 
@@ -127,7 +127,7 @@ def _run_blocks(store: Store, run: Run, comparison: Comparison | None) -> Iterat
     verdict = "⚠️ Incomplete" if run.gate is None else "✅ Gate passed" if run.gate.passed else "❌ Gate failed"
     yield f"## {verdict}: {plain(run_title(run))}"
     reason = run.gate.reason if run.gate else f"{summary.total:,} of {plural(run.planned_cells, 'result')} saved"
-    yield f"{plain(reason[0].upper() + reason[1:], 1500)} ({summary})."
+    yield plain(reason[0].upper() + reason[1:], 1500) + (f" ({summary})." if summary.checked else ".")
     yield from _comparison_blocks(comparison) if comparison else [_totals(names, summary)]
     if judges := run_line(store, run):
         yield plain(judges.replace("`", ""), 1500)

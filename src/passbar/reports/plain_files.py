@@ -13,7 +13,7 @@ from passbar.core.text import as_text, json_text
 from passbar.engine.score import walk_scores
 from passbar.engine.tally import summary_of
 from passbar.reports.judge_wording import run_line, run_marks
-from passbar.reports.run_report import run_title, wrong_scores
+from passbar.reports.run_facts import cell_title, run_title, wrong_reasons
 from passbar.reports.terminal import printable
 from passbar.store.cells import read_cells, variable_names
 from passbar.store.database import Store
@@ -59,11 +59,10 @@ def write_text(store: Store, run: Run, file: BinaryIO) -> None:
     for cell in read_cells(store, run.id):
         if row != cell.row:
             row = cell.row
-            write(f"\n{cell.case.title}" + (f" (repeat {cell.repeat + 1})" if run.repeat > 1 or cell.repeat else ""))
+            write(f"\n{cell_title(run, cell)}")
         write(f"[{cell.outcome.upper()}] {names[cell.column]}", 2)
         if cell.outcome in (Outcome.FAIL, Outcome.ERROR):
-            reasons = [f"{one.name}: {one.reason}" for _, one in wrong_scores(cell.case.checks, cell.scores)]
-            write("\n".join(reasons) or cell.reason, 4)
+            write("\n".join(wrong_reasons(cell)) or cell.reason, 4)
         if output := cell.sample.text:
             write("\n".join(f"| {line}" for line in output.splitlines()), 4)
     write("")

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from itertools import chain, islice
-from typing import Any
+from itertools import islice
 
 from rich.text import Text
 
-from passbar.core.plan import Check
-from passbar.core.results import Cell, Outcome, Run, Score, Summary
+from passbar.core.results import Cell, Outcome, Run, Summary
 from passbar.core.text import excerpt, plural
-from passbar.reports.figures import column_cost, dollars, duration, interval, percent, short_names
+from passbar.reports.figures import column_cost, dollars, duration, interval, metric_sum, percent, short_names
+from passbar.reports.run_facts import FEW_CASES, WORST_FIRST, run_title, wrong_cells, wrong_scores
 from passbar.reports.terminal import Terminal, table, text
 from passbar.reports.wording import outputs, own_reason
 from passbar.store.cells import read_cells
@@ -22,17 +21,15 @@ MATRIX_CASES = 50
 MATRIX_COLUMNS = 8
 MATRIX_CELLS = 2000
 SHOWN_FAILURES = 20
-# Below this many cases, the interval is too wide for a pass rate to mean much.
-FEW_CASES = 30
-_WORST_FIRST = (Outcome.ERROR, Outcome.FAIL, Outcome.PASS, Outcome.UNCHECKED)
-
-
-def run_title(run: Run) -> str:
-    return run.description or "/".join(run.suite.replace("\\", "/").split("/")[-2:])
+OUTPUT_CHARS = 160
 
 
 class RunReport:
-    def __init__(self, terminal: Terminal, store: Store, run: Run, summary: Summary) -> None:
+    def __init__(
+        self, terminal: Terminal, store: Store, run: Run, summary: Summary, output_width: int | None = None
+    ) -> None:
+        """With `output_width`, the matrix shows outputs too, and every output is cut at that many characters."""
+        self._output_width = output_width
         self._terminal, self._store, self._run, self._summary = terminal, store, run, summary
         self._names = short_names(run.column_names())
         self._cases, self._repeats = count_cases(store, run.id)
@@ -53,13 +50,18 @@ class RunReport:
             return
         titles: dict[str, str] = {}
         results: dict[tuple[str, int], list[tuple[Outcome, bool]]] = defaultdict(list)
+        shown: dict[tuple[str, int], Text] = {}
         for cell in read_cells(self._store, self._run.id):
             titles[cell.case.key] = cell.case.title
             results[cell.case.key, cell.column].append((cell.outcome, cell.sample.reply.cut_off))
+            if self._output_width and cell.sample.text:
+                output = text(f"\n{excerpt(cell.sample.text, self._output_width)}", "dim")
+                shown.setdefault((cell.case.key, cell.column), output)
         grid = table("Case", *self._names)
         room = self._terminal.console.width - sum(min(max(len(name), 7), 24) + 2 for name in self._names)
         for key, title in titles.items():
-            marks = (self._matrix_mark(results[key, column]) for column in range(len(self._names)))
+            places = ((key, column) for column in range(len(self._names)))
+            marks = (Text.assemble(self._matrix_mark(results[place]), shown.get(place, "")) for place in places)
             grid.add_row(text(excerpt(title, min(max(room, 24), 90))), *marks)
         self._terminal.line()
         self._terminal.show(grid)
@@ -68,7 +70,7 @@ class RunReport:
         if not results:
             return text("not run", "dim")
         outcomes = [outcome for outcome, _ in results]
-        worst = min(outcomes, key=_WORST_FIRST.index)
+        worst = min(outcomes, key=WORST_FIRST.index)
         repeated = len(outcomes) > 1 and worst is not Outcome.UNCHECKED
         mark = self._terminal.mark(
             worst, f"{outcomes.count(Outcome.PASS)}/{len(outcomes)}" if repeated else worst.value
@@ -137,7 +139,7 @@ class RunReport:
             terminal.line(text(f"{label}: ", "cyan"), excerpt(score.reason, 600), indent=6)
             if check.judge and check.value and not isinstance(check.value, dict):
                 terminal.line(text(f"rubric: {excerpt(str(check.value), 160)}", "dim"), indent=6)
-        for label, output in outputs(None, cell, 160):
+        for label, output in outputs(None, cell, self._output_width or OUTPUT_CHARS):
             terminal.line(text(f"{label}: {output}", "dim"), indent=6)
 
     def totals(self) -> None:
@@ -168,13 +170,7 @@ class RunReport:
         if (names or derived) and len(columns) <= MATRIX_COLUMNS:
             grid = table("Metric (sum)", *self._names, right=range(1, len(columns) + 1))
             for name in names[:MATRIX_CASES]:
-                figures = (
-                    f"{column.named_sums[name]:.4g} over {column.named_counts[name]:,}"
-                    if name in column.named_counts
-                    else "-"
-                    for column in columns
-                )
-                grid.add_row(text(name), *figures)
+                grid.add_row(text(name), *(metric_sum(column, name) for column in columns))
             for name in derived[:MATRIX_CASES]:
                 values = (column.derived.get(name) for column in columns)
                 grid.add_row(text(f"{name} (derived)"), *("-" if value is None else f"{value:.4g}" for value in values))
@@ -206,19 +202,4 @@ class RunReport:
             self._terminal.line(text("Incomplete: ", "bold yellow"), f"{done}. Finish it with `passbar eval --resume`.")
         else:
             word = text("Gate passed: ", "bold green") if gate.passed else text("Gate failed: ", "bold red")
-            self._terminal.line(word, f"{gate.reason} ({summary}).")
-
-
-def wrong_cells(store: Store, run: Run, most: int | None, *conditions: Any) -> Iterator[Cell]:
-    """Failures and errors, mandatory ones first."""
-    wrong = Cells.outcome.in_([Outcome.FAIL.value, Outcome.ERROR.value])
-    groups = (
-        read_cells(store, run.id, wrong, Cells.mandatory == flag, *conditions, limit=most) for flag in (True, False)
-    )
-    return islice(chain.from_iterable(groups), most)
-
-
-def wrong_scores(checks: tuple[Check, ...], scores: tuple[Score, ...]) -> Iterator[tuple[Check, Score]]:
-    for check, score in zip(checks, scores, strict=False):
-        if score.outcome is Outcome.ERROR or (score.outcome is Outcome.FAIL and score.weight):
-            yield from list(wrong_scores(check.children, score.parts)) or [(check, score)]
+            self._terminal.line(word, gate.reason + (f" ({summary})." if summary.checked else "."))

@@ -8,7 +8,7 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, Stri
 from passbar.core.text import as_text, excerpt, json_text, plural
 from passbar.reports import figures
 from passbar.reports.html import charts, matrix
-from passbar.reports.run_report import FEW_CASES, run_title
+from passbar.reports.run_facts import FEW_CASES, run_title
 
 STATIC = Path(__file__).with_name("static")
 
@@ -22,6 +22,13 @@ def ago(seconds: float) -> str:
     return f"{plural(minutes // 1440, 'day')} ago" if minutes < 7 * 1440 else figures.local_time(seconds)[:10]
 
 
+_FILTERS = (
+    ago, as_text, excerpt, json_text, plural, run_title,
+    figures.percent, figures.interval, figures.dollars, figures.duration, figures.local_time,
+    figures.column_cost, figures.metric_sum, matrix.headings, matrix.preview, matrix.readable, matrix.messages_of,
+)  # fmt: skip
+
+
 def make_environment(*loaders: BaseLoader) -> Environment:
     environment = Environment(
         loader=ChoiceLoader([FileSystemLoader(Path(__file__).with_name("templates")), *loaders]),
@@ -31,12 +38,6 @@ def make_environment(*loaders: BaseLoader) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    shown = (figures.percent, figures.interval, figures.dollars, figures.duration, figures.local_time)
-    environment.filters |= {
-        function.__name__: function for function in (*shown, ago, as_text, excerpt, json_text, plural)
-    }
-    environment.filters["number"] = "{:,}".format
-    of_runs = (run_title, figures.column_cost, matrix.headings, matrix.preview, matrix.readable, matrix.messages_of)
-    environment.filters |= {function.__name__: function for function in of_runs}
+    environment.filters |= {function.__name__: function for function in _FILTERS} | {"number": "{:,}".format}
     environment.globals |= {"chart_layout": charts, "FEW_CASES": FEW_CASES, "zip": zip}
     return environment

@@ -24,6 +24,7 @@ from passbar.store.tables import Cells
 
 # About 20 MB of HTML. A browser opens much more than that only slowly.
 MOST_CELLS = 5000
+_PARTS_PER_CHUNK = 100
 _STYLES = ("passbar.css", "matrix.css")
 # In the order of their imports. Joined, they are one module, so their top-level names must differ.
 _MODULES = ("keys.js", "shell.js", "matrix.js", "report.js")
@@ -45,7 +46,7 @@ def _chosen_rows(store: Store, run: Run, total: int) -> list[int]:
     return sorted(islice(chain(wrong, (row for row in range(total) if row not in wrong)), most))
 
 
-def write_html(store: Store, run: Run, file: BinaryIO) -> None:
+def report_parts(store: Store, run: Run) -> Iterator[bytes]:
     total = count_rows(store, run.id)
     chosen = among(store, Cells.row, _chosen_rows(store, run, total))
 
@@ -60,9 +61,14 @@ def write_html(store: Store, run: Run, file: BinaryIO) -> None:
     style, script = _joined(_STYLES), _joined(_MODULES)
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; base-uri 'none'"
     template = make_environment().get_template("report.html")
-    parts = template.generate(
+    parts = template.stream(
         run=run, summary=summary_of(store, run), rows=rows, page_size=page_size(run), tags=tags.by_key(),
         row_count=facets.total(), counts=facet_counts(facets), style=style, script=script, policy=policy,
         judges=run_line(store, run), total_rows=total, shortened=total * len(run.targets) > MOST_CELLS,
     )  # fmt: skip
-    file.writelines(part.encode() for part in parts)
+    parts.enable_buffering(_PARTS_PER_CHUNK)
+    return map(str.encode, parts)
+
+
+def write_html(store: Store, run: Run, file: BinaryIO) -> None:
+    file.writelines(report_parts(store, run))

@@ -11,7 +11,7 @@ from passbar.comparison.details import Detail, explain
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
 from passbar.reports import wording
-from passbar.reports.comparison_report import describe_comparison
+from passbar.reports.comparison_json import describe_comparison
 from passbar.reports.html.diff import Piece, folded, is_rewrite, word_diff
 from passbar.reports.html.matrix import readable
 from passbar.web import pages

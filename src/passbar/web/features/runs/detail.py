@@ -8,6 +8,7 @@ from markupsafe import Markup
 from passbar.comparison.matching import match_columns
 from passbar.comparison.side import columns_of
 from passbar.core.results import Cell, Run
+from passbar.reports.run_facts import WORST_FIRST
 from passbar.store.browsing import read_case_results
 from passbar.store.database import Store
 from passbar.store.runs import list_runs
@@ -18,7 +19,6 @@ from passbar.web.pages import Page, fragment
 from passbar.web.routing import Request, get, store_of
 
 HISTORY_RUNS = 16
-_WORST_FIRST = ("error", "fail", "pass", "unchecked")
 
 
 class Past(NamedTuple):
@@ -52,7 +52,7 @@ def case_history(store: Store, run: Run, cell: Cell) -> list[Past]:
     for other in runs:
         twin = dict(match_columns(columns, columns_of(other)).pairs).get(cell.column, -1)
         if tries := results.get((other.id, twin)):
-            row, outcome, case_hash, reason = min(tries, key=lambda one: (_WORST_FIRST.index(one[1]), one[0]))
+            row, outcome, case_hash, reason = min(tries, key=lambda one: (WORST_FIRST.index(one[1]), one[0]))
             passed = sum(one[1] == "pass" for one in tries)
             history.append(Past(other, row, twin, outcome, reason, passed, len(tries), case_hash))
     return history

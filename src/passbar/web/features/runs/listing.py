@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
-from passbar.core.results import Run
+from passbar.core.results import ColumnSummary, Run
 from passbar.reports.figures import interval, local_time, percent, short_names
 from passbar.reports.html.charts import Point, Series
 from passbar.store.browsing import list_suites, start_times
@@ -32,8 +32,11 @@ class History(NamedTuple):
     series: list[Series]
 
 
-def _point(run: Run, name: str, banded: bool) -> Point:
-    column = dict(zip(run.column_names(), run.summary.columns, strict=True)).get(name) if run.summary else None
+def _columns_by_name(run: Run) -> dict[str, ColumnSummary]:
+    return dict(zip(run.column_names(), run.summary.columns, strict=True)) if run.summary else {}
+
+
+def _point(run: Run, name: str, column: ColumnSummary | None, banded: bool) -> Point:
     if not (run.summary and column and (rate := column.pass_rate)):
         return Point(None)
     flagged = run.summary.mandatory_failures > 0
@@ -48,11 +51,12 @@ def _history(store: Store, suite: str, total: int, listed: int, newest: float = 
     charted = [run for run in runs[:span] if run.summary and run.summary.checked]
     # The rate of a few chosen cases is no step in the whole suite's history.
     charted = [run for run in charted if not run.filtered] or charted
-    names = list(dict.fromkeys(name for run in charted for name in run.column_names()))[:CHARTED_COLUMNS]
     charted.reverse()
+    steps = [(run, _columns_by_name(run)) for run in charted]
+    names = list(dict.fromkeys(name for _, columns in reversed(steps) for name in columns))[:CHARTED_COLUMNS]
     # More than two bands would cover each other. Each point's title still has its interval.
     series = [
-        Series(short, [_point(run, name, len(names) <= 2) for run in charted])
+        Series(short, [_point(run, name, columns.get(name), len(names) <= 2) for run, columns in steps])
         for name, short in zip(names, short_names(names), strict=True)
     ]
     return History(suite, total, list(zip(runs[:listed], [*runs[1:], None], strict=False)), charted, series)

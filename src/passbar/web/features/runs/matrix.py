@@ -1,18 +1,17 @@
 """A run's page, and its offline report as a download."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from markupsafe import Markup
-from starlette.responses import Response
+from starlette.responses import StreamingResponse
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Cell, Run
 from passbar.reports.html.facets import Facet, wanted_facets
 from passbar.reports.html.matrix import page_size, rows_of
-from passbar.reports.html.report import write_html
+from passbar.reports.html.report import report_parts
 from passbar.store.cells import read_cells
 from passbar.store.runs import list_runs
 from passbar.store.tables import Cells, Runs
@@ -20,7 +19,7 @@ from passbar.web import pages
 from passbar.web.feature import discover
 from passbar.web.features.runs.index import Filter, index_of
 from passbar.web.lookups import Paging, patience_for, run_named
-from passbar.web.routing import Request, get, store_of
+from passbar.web.routing import Request, get, in_threads, store_of
 
 
 def filter_of(request: Request) -> Filter:
@@ -68,7 +67,6 @@ def run_page(request: Request, reference: str, page: int = 1) -> pages.Page:
 
 
 @get("/runs/{reference:str}/report.html", "read")
-def report_file(request: Request, reference: str) -> Response:
-    file = io.BytesIO()
-    write_html(store_of(request), run_named(request, reference), file)
-    return Response(file.getvalue(), media_type="text/html", headers={"content-disposition": "attachment"})
+def report_file(request: Request, reference: str) -> StreamingResponse:
+    parts = report_parts(store_of(request), run_named(request, reference))
+    return StreamingResponse(in_threads(parts), media_type="text/html", headers={"content-disposition": "attachment"})
