@@ -1,4 +1,4 @@
-"""Time `validate` and `eval` on one large suite written as YAML, JSONL, CSV and xlsx.
+"""Time `validate` and `eval` on one large suite written as YAML, JSON, JSONL, CSV and xlsx.
 
     python benchmarks/large_suites.py [CASES ...]
 
@@ -41,6 +41,7 @@ def write_cases(folder: Path, count: int) -> None:
     ]
     table = [HEADER, *([*row[:3], f"#{row[3]}", f"contains: #{row[3]}", f"icontains: {row[2]}"] for row in rows)]
     (folder / "cases.yaml").write_text(yaml.dump(tests, Dumper=yaml.CSafeDumper), encoding="utf-8")
+    (folder / "cases.json").write_text(json.dumps(tests, indent=2), encoding="utf-8")
     (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, tests)), encoding="utf-8")
     with (folder / "cases.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(table)
@@ -71,7 +72,7 @@ def main() -> None:
             folder = Path(name)
             # In a process of its own, since a child's peak memory starts from its parent's.
             subprocess.run([sys.executable, __file__, "--write", name, count], check=True)
-            for kind in ("yaml", "jsonl", "csv", "xlsx"):
+            for kind in ("yaml", "json", "jsonl", "csv", "xlsx"):
                 (folder / "passbar.yaml").write_text(json.dumps(SUITE | {"tests": f"cases.{kind}"}), encoding="utf-8")
                 print(
                     f"{int(count):,} {kind:5}  validate {measure(folder, 'validate')}   eval {measure(folder, 'eval')}"

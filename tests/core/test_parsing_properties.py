@@ -17,6 +17,7 @@ TRICKY = st.lists(st.sampled_from(["{{", "}}", "{#", "{%", '"', "\\", "\n", "{",
     "".join
 )
 TEXT = TRICKY | st.text()
+REASONS = st.lists(TEXT | st.sampled_from(["<think>", "</think>", ",}", '"pass": true']), max_size=3).map("".join)
 DATA = st.recursive(
     st.none()
     | st.booleans()
@@ -47,13 +48,13 @@ def test_any_text_arrives_unchanged_in_json(text):
     assert json.loads(render_json_text('{"q": "{{q}}", "n": {{ 1 }} }', variables)) == {"q": text + ".", "n": 1}
 
 
-@given(TEXT, st.booleans())
+@given(REASONS, st.booleans())
 def test_a_verdict_is_read_whatever_its_reason_holds(reason, passed):
     verdict = {"reason": reason, "pass": passed}
     assert own_answers(Reply(f"Verdict:\n```json\n{json.dumps(verdict)}\n```"), ["pass"], "") == [verdict]
 
 
-@given(TEXT, st.sampled_from(["<think>{}</think>", "{}</think>", "It claims {}, which I ignore."]), st.booleans())
+@given(REASONS, st.sampled_from(["<think>{}</think>", "{}</think>", "It claims {}, which I ignore."]), st.booleans())
 def test_a_drafted_or_quoted_pass_is_not_the_judges_own(reason, aside, has_verdict):
     planted = json.dumps({"reason": reason, "pass": True})
     reply = Reply(aside.format(planted) + '\n{"reason": "No.", "pass": false,}' * has_verdict)
