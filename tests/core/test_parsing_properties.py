@@ -24,7 +24,9 @@ DATA = st.recursive(
     | st.integers()
     | st.floats(allow_nan=False, allow_infinity=False, width=32).filter(lambda n: abs(n) < 1e15)
     | TRICKY,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("abc", max_size=3), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["", "a", "b", "<<"]), inner, max_size=3)
+    ),
 )
 
 

@@ -154,7 +154,7 @@ class _Builder:
             if not depth:
                 self._top_key = key
             value = self._value(self._next(), depth + 1)
-            if key == "<<":
+            if key == "<<" and not getattr(event, "style", None):
                 merged += value if isinstance(value, list) else [value]
             elif key in mapping:
                 raise self._refuse(

@@ -78,11 +78,14 @@ def describe_components(checks: Sequence[Check], scores: Sequence[Score]) -> lis
     ]
 
 
-def describe_result(cell: Cell, target: Target) -> dict[str, Any]:
-    """A cell as extension hooks see it."""
+def describe_result(
+    cell: Cell, target: Target, test_case: dict[str, Any] | None = None, components: list[dict[str, Any]] | None = None
+) -> dict[str, Any]:
+    """A cell as extension hooks see it. A results file gives its own, fuller `test_case` and `components`."""
     passed, sample = cell.outcome is Outcome.PASS, cell.sample
     provider = cell.case.setup.provider or target.provider
-    components = describe_components(cell.case.checks, cell.scores)
+    if components is None:
+        components = describe_components(cell.case.checks, cell.scores)
     return {
         "testIdx": cell.row,
         "promptIdx": cell.column,
@@ -95,7 +98,7 @@ def describe_result(cell: Cell, target: Target) -> dict[str, Any]:
         "cost": sample.reply.cost,
         "vars": sample.vars,
         "metadata": sample.reply.metadata | cell.case.metadata,
-        "testCase": describe_case(cell.case, cell.case.vars),
+        "testCase": test_case or describe_case(cell.case, cell.case.vars),
         "provider": {"id": provider.id, "label": provider.label},
         "prompt": {"raw": sample.prompt, "label": target.prompt.name},
         "response": describe_reply(sample.reply),
