@@ -152,3 +152,11 @@ def test_an_output_at_the_limit_of_nesting_is_kept(cli):
 def test_an_output_that_promptfoo_cut_inside_an_emoji(cli):
     path = rewritten(cli, DATA / "promptfoo-results.json", lambda _, row: row.update(response={"output": "🚲 \ud83d"}))
     assert "🚲 \ufffd" in [row["response"].get("output") for row in cli("show", path, "--json").json["results"]]
+
+
+def test_promptfoos_namesakes_get_the_keys_that_our_run_gives_them(cli):
+    tests = [{"description": name, "vars": {"t": text}} for name, text in ("ax", "ay", "ay", "bx")]
+    ours = cli.eval(tests=tests).rows
+    cli.write("theirs.jsonl", "\n".join(json.dumps(row | {"passbar": None}) for row in reversed(ours)))
+    theirs = cli("show", "theirs.jsonl", "--json").json["results"]
+    assert [row["caseKey"] for row in theirs] == [row["caseKey"] for row in ours]

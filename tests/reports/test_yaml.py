@@ -19,7 +19,7 @@ def assert_reads_back(value):
 
 @settings(max_examples=200)
 @given(json_values)
-@example({"k" * 2000: {"a": 1}, "b": [{"\x85" * 300: "a\nb"}], "c": 1e21})
+@example({"k" * 2000: {"a": 1}, "b": [{"\x85" * 300: "a\nb"}], "<<": {"c": 1e21}})
 def test_any_value_reads_back_in_both_versions_of_yaml(value):
     assert_reads_back(value)
 

@@ -2,11 +2,10 @@
 
 import re
 
+_ANY_HALF = re.compile(rb"\\u[dD]")
 _ESCAPE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
 
 
 def without_half_pairs(json: bytes) -> bytes:
     """Each one becomes U+FFFD."""
-    if b"\\ud" not in json and b"\\uD" not in json:
-        return json
-    return _ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], json)
+    return _ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], json) if _ANY_HALF.search(json) else json

@@ -34,6 +34,8 @@ CLOCK_SKEW_SECONDS = 86400
 # The viewer walks every row number up to a run's last.
 MOST_ROWS = 10_000_000
 
+_AROUND = "with its results left out"
+
 T = TypeVar("T")
 _encode = msgspec.json.Encoder().encode
 
@@ -90,11 +92,11 @@ class AlreadyStored(PassbarError):
     pass
 
 
-def _decode(content: bytes, kind: type[T], place: str = "") -> T:
+def _decode(content: bytes, kind: type[T], place: str) -> T:
     try:
         return msgspec.json.decode(without_half_pairs(content), type=kind)
     except ValueError as error:
-        raise Unreadable(f"{place}: {error}" if place else error) from None
+        raise Unreadable(f"{place}: {error}") from None
 
 
 def _require_shallow(name: str, *values: Any) -> None:
@@ -124,11 +126,11 @@ def _read(path: Path) -> tuple[Run, dict[str, Any], Iterator[Cell]]:
     records = _decode(first[1], _Probe, first[0]).passbar
     if records and records.run:
         # Nothing around our own results is needed, but damage there is still damage.
-        _decode(file.document, Raw)
+        _decode(file.document, Raw, _AROUND)
         run, source, cells = records.run, records.source, _own_cells(file)
     else:
         run, source, cells = promptfoo_results.translate(
-            _decode(file.document, promptfoo_results.Document),
+            _decode(file.document, promptfoo_results.Document, _AROUND),
             lambda: (_decode(raw, promptfoo_results.Row, place) for place, raw in file.rows()),
             path,
         )

@@ -1,9 +1,10 @@
 """promptfoo's results files (version 3) as our records."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from passbar.core.results import Cell, Outcome, Reply, Run, Sample, Score, Usage
 from passbar.core.text import as_text
 
 _ERROR = 2
+# A case's repeat, and the key that it would have if it were the only one.
+_Name = tuple[int, str]
 
 
 class _Assertion(Struct):
@@ -129,15 +132,22 @@ def _check(assertion: _Assertion) -> Check:
     )
 
 
-def _case(row: Row) -> Case:
+@lru_cache(maxsize=256)
+def _shared_check(encoded: bytes) -> Check:
+    # Most cases repeat the checks of defaultTest, which are then built and hashed once.
+    return _check(msgspec.json.decode(encoded, type=_Assertion))
+
+
+def _case(row: Row, key: str = "") -> Case:
     test = row.test_case
     return Case(
         vars=test.vars or row.vars or {},
-        checks=tuple(map(_check, test.assertions or ())),
+        checks=tuple(_shared_check(msgspec.json.encode(one)) for one in test.assertions or ()),
         description=as_text(test.description or ""),
         threshold=test.threshold,
         metadata=test.metadata or {},
         transform=_script((test.options or {}).get("transform")),
+        key=key,
         origin=Origin(index=row.test_idx),
     )
 
@@ -194,22 +204,34 @@ def _targets(document: Document, first_rows: dict[int, Row]) -> list[Target]:
     return targets
 
 
+def _distinct_keys(names: dict[int, _Name], rows: Callable[[], Iterator[Row]]) -> dict[int, str]:
+    """By testIdx. Only namesakes are read again and held together, to break their ties."""
+    shared = {name for name, count in Counter(names.values()).items() if count > 1}
+    namesakes: dict[_Name, dict[int, Case]] = defaultdict(dict)
+    for row in rows() if shared else ():
+        if (name := names[row.test_idx]) in shared and row.test_idx not in namesakes[name]:
+            namesakes[name][row.test_idx] = _case(row)
+    keys = {index: key for index, (_, key) in names.items()}
+    for cases in namesakes.values():
+        assign_keys([cases[index] for index in sorted(cases)])
+        keys |= {index: case.key for index, case in cases.items()}
+    return keys
+
+
 def translate(
     document: Document, rows: Callable[[], Iterator[Row]], path: Path
 ) -> tuple[Run, dict[str, Any], Iterator[Cell]]:
-    """The run, its source and its cells. Rows are read twice, because a case's key depends on the other cases."""
-    cases: dict[int, Case] = {}
-    by_repeat: dict[int, list[Case]] = defaultdict(list)
+    """The run, its source and its cells. Rows are read again and again, so that they are never all in memory."""
+    names: dict[int, _Name] = {}
     first_rows: dict[int, Row] = {}
     count = 0
     for row in rows():
         count += 1
         first_rows.setdefault(row.prompt_idx, row)
-        if row.test_idx not in cases:
-            cases[row.test_idx] = _case(row)
-            by_repeat[row.repeat_index or 0].append(cases[row.test_idx])
-    for group in by_repeat.values():
-        assign_keys(sorted(group, key=lambda case: case.origin.index))
+        if row.test_idx not in names:
+            assign_keys([case := _case(row)])
+            names[row.test_idx] = row.repeat_index or 0, case.key
+    keys = _distinct_keys(names, rows)
     config, timestamp = document.config or {}, document.results.timestamp
     secrets = Secrets(os.environ)
     secrets.learn(config | {"tests": None, "defaultTest": None})
@@ -219,7 +241,7 @@ def translate(
         suite=str(path.absolute()),
         description=as_text(config.get("description") or ""),
         targets=_targets(document, first_rows),
-        repeat=len(by_repeat),
+        repeat=len({repeat for repeat, _ in names.values()}),
         planned_cells=count,
         plan_digest="",
         git_commit=None,
@@ -227,5 +249,5 @@ def translate(
         finished_at=started,
     )
     columns = {index: column for column, index in enumerate(sorted(first_rows))}
-    cells = (secrets.redact(_cell(row, columns[row.prompt_idx], cases[row.test_idx])) for row in rows())
+    cells = (secrets.redact(_cell(row, columns[row.prompt_idx], _case(row, keys[row.test_idx]))) for row in rows())
     return secrets.redact(run), {"config": secrets.redact(without_secrets(config))}, cells
