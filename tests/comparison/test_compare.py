@@ -137,3 +137,14 @@ def test_each_change_in_a_wide_run_shows_its_own_output(cli):
         ("model 2", "no0"), ("model 1", "no1"), ("model 0", "no2"),
     ]  # fmt: skip
     assert "long ok0" in cli("compare").out
+
+
+def test_of_many_columns_only_those_that_moved_get_a_sentence(cli):
+    tests = [{"vars": {"t": [f"ok {row}" for row in range(12)]}, "assert": [{"type": "contains", "value": "ok"}]}]
+    providers = [{"id": "echo", "label": f"model {number}"} for number in range(9)]
+    cli.eval(providers=providers, tests=tests)
+    providers[4]["transform"] = "'no'"
+    cli.eval(providers=providers, tests=tests)
+    for shown in (cli("compare", "-o", "c.md").out, (cli.folder / "c.md").read_text(encoding="utf-8")):
+        assert ("model 4: 12 worse" in shown, "model 3: " in shown) == (True, False)
+        assert "Of 8 other columns: no change in 8." in shown

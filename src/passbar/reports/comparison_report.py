@@ -89,9 +89,12 @@ class ComparisonReport:
 
     def significance(self) -> None:
         self._terminal.line()
-        for pair in self._comparison.columns:
+        pairs, rest = wording.worth_a_sentence(self._comparison.columns)
+        for pair in pairs:
             name = f"{self.pair_name(pair)}: " if len(self._comparison.columns) > 1 else ""
             self._terminal.line(text(name, "bold"), wording.significance(pair))
+        if rest:
+            self._terminal.line(rest)
 
     def verdict(self) -> None:
         comparison = self._comparison

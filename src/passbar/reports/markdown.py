@@ -86,7 +86,9 @@ def _comparison_blocks(comparison: Comparison) -> Iterator[str]:
         for pair in comparison.columns
     )
     yield _table(["Column", "Before", "After", *measures], rows)
-    yield "\n".join(f"- {plain(pair.name)}: {plain(wording.significance(pair), 400)}" for pair in comparison.columns)
+    pairs, rest = wording.worth_a_sentence(comparison.columns)
+    sentences = [f"{plain(pair.name)}: {plain(wording.significance(pair), 400)}" for pair in pairs]
+    yield "\n".join(f"- {sentence}" for sentence in (*sentences, rest) if sentence)
     if comparison.setup:
         yield "### What changed\n\n" + "\n".join(f"- {plain(note, 300)}" for note in comparison.setup)
     for kind, changes in comparison.changes.items():

@@ -74,7 +74,7 @@ def print_trace(terminal: Terminal, detail: TraceDetail, spans: bool) -> None:
         terminal.line()
     for one in detail.feedback:
         outcome, word = _FEEDBACK.get(one.sentiment, (Outcome.UNCHECKED, as_text(one.value)))
-        terminal.line(terminal.mark(outcome, f"{one.name}: {word}"), f" {one.comment}".rstrip())
+        terminal.line(terminal.mark(outcome, f"{one.name}: {word}"), f' "{one.comment}"' if one.comment else "")
     for score in detail.scores:
         terminal.line(terminal.mark(score.outcome, score.name), text(f" {excerpt(score.reason)}", "dim"))
 

@@ -155,6 +155,15 @@ def _breakdowns(terminal: Terminal, found: Findings) -> None:
         terminal.show(grid)
 
 
+def _disagreement(terminal: Terminal, item: Item) -> None:
+    place = item.subject or f"row {item.row}"
+    terminal.line(excerpt(item.input, 100), text(f"  {place}" if item.input else place, "dim"), indent=2)
+    if item.output:
+        terminal.line(text(f"output: {excerpt(item.output, 160)}", "dim"), indent=4)
+    if item.reason:
+        terminal.line(text("judge: ", "cyan"), excerpt(item.reason, 400), indent=4)
+
+
 def _disagreements(terminal: Terminal, items: Sequence[Item], every: bool) -> None:
     headings = {
         "fp": "The judge passed what people failed",
@@ -168,21 +177,11 @@ def _disagreements(terminal: Terminal, items: Sequence[Item], every: bool) -> No
         terminal.line()
         terminal.line(text(heading, "bold"), text(f"  {len(some):,}", "dim"))
         shown = some if every else some[:SHOWN_DISAGREEMENTS]
-        if not any(item.subject or item.output or item.reason for item in shown):
-            terminal.line(f"row{'s' * (len(shown) > 1)} {', '.join(str(item.row) for item in shown)}", indent=2)
-            shown_one_by_one = []
+        if any(item.subject or item.output or item.reason for item in shown):
+            for item in shown:
+                _disagreement(terminal, item)
         else:
-            shown_one_by_one = shown
-        for item in shown_one_by_one:
-            terminal.line(
-                excerpt(item.input, 100),
-                text(f"{'  ' * bool(item.input)}{item.subject or f'row {item.row}'}", "dim"),
-                indent=2,
-            )
-            if item.output:
-                terminal.line(text(f"output: {excerpt(item.output, 160)}", "dim"), indent=4)
-            if item.reason:
-                terminal.line(text("judge: ", "cyan"), excerpt(item.reason, 400), indent=4)
+            terminal.line(f"row{'s' * (len(shown) > 1)} {', '.join(str(item.row) for item in shown)}", indent=2)
         if len(some) > len(shown):
             terminal.line(text(f"... and {len(some) - len(shown):,} more. --all shows them.", "dim"), indent=2)
 

@@ -1,5 +1,6 @@
 """A comparison in plain words, for the terminal, Markdown and the viewer alike."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from os.path import commonprefix
 
@@ -27,6 +28,13 @@ _VERDICTS = {
     "better": "better by more than chance ({p})",
     "worse": "worse by more than chance ({p})",
 }
+_IN_BRIEF = {
+    "same": "no change",
+    "unclear": "a change that could be chance",
+    "too few": "too few changed cases to tell",
+    "none": "no case with a verdict on both sides",
+}
+EXPLAINED_COLUMNS = 8
 
 
 def tally(comparison: Comparison) -> str:
@@ -83,6 +91,17 @@ def significance(pair: ColumnPair) -> str:
     verdict = _VERDICTS[test.verdict].format(p="p < 0.001" if test.p < 0.001 else f"p = {test.p:.2g}")
     moved = f"{test.worse:,} worse and {test.better:,} better of {plural(test.cases, 'case')}"
     return f"{moved}, {_points(test.difference.value)} points ({span}): {verdict}.{left_out}"
+
+
+def worth_a_sentence(pairs: Sequence[ColumnPair]) -> tuple[list[ColumnPair], str]:
+    """Of many columns, only those that moved by more than chance, and one sentence for the rest."""
+    if len(pairs) <= EXPLAINED_COLUMNS:
+        return list(pairs), ""
+    moved = [pair for pair in pairs if pair.test and pair.test.verdict in ("better", "worse")]
+    verdicts = Counter(pair.test.verdict if pair.test else "none" for pair in pairs)
+    counts = [f"{words} in {verdicts[verdict]:,}" for verdict, words in _IN_BRIEF.items() if verdicts[verdict]]
+    rest = plural(len(pairs) - len(moved), "other column" if moved else "column")
+    return moved, f"Of {rest}: {', '.join(counts)}." if counts else ""
 
 
 def passes(counts: Counts) -> str:
