@@ -99,6 +99,7 @@ HARMLESS = [
     "account balance 12345678", "the account ending in 1234", "account 2027-01-04", "account: 12500.00", "account 1042",
     "No account number? Order 12345678 will do", "the account number changed on 2027-01-04", "accountant 12345678",
     "account id 55012345-e29b-41d4-a716-446655440000", "your account number owes $1250000", "discount 12345678",
+    "savings: 250000", "checking 1234567 now",
 ]  # fmt: skip
 
 
@@ -248,7 +249,9 @@ def test_any_value_of_a_kind_is_masked_whole(kind, data, before, after):
     assert kinds(text) == expected
     assert mask(mask(text)) == mask(text)
     wrap = data.draw(st.sampled_from(WRAPPINGS))
-    assert PLACEHOLDER.findall(mask(wrap(text))) == [kind]
+    # A JSON string that is masked is written again, without its escapes.
+    spelt = (lambda written: written) if wrap in WRAPPINGS[2:] else json.loads
+    assert spelt(mask(wrap(text))) == spelt(wrap(mask(text)))
 
 
 @given(shaped(r"(Order|invoice|tracking no) #?\d{4,11}|\$\d{1,3}(,\d{3}){0,3}\.\d\d") | st.datetimes().map(str))

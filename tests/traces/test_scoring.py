@@ -43,6 +43,14 @@ def test_a_verdict_outlives_late_spans_and_no_name_passes_for_another(cli, site)
     assert "1 <small>of 2</small>" in site.get("/traces/charts").text
 
 
+def test_an_unknown_latency_neither_passes_a_limit_nor_lowers_the_mean(cli, site):
+    load(cli, {"input": "a", "output": "b"}, {"input": "c", "output": "d", "latency_ms": 800})
+    cli.suite(defaultTest={"assert": [{"type": "latency", "threshold": 900}]})
+    [check] = cli("traces", "score", "--json").json["checks"]
+    assert (check["passed"], check["errors"]) == (1, 1)
+    assert "<dd>800 ms</dd>" in site.get("/traces/charts").text
+
+
 def test_the_charts_count_each_latest_score_within_the_filter(cli, site):
     load(cli, {"input": "a", "output": "please"}, {"input": "b", "output": "no"}, {"input": "b", "error": "boom"})
     cli.suite(defaultTest={"assert": [POLITE]})

@@ -16,6 +16,8 @@ from passbar.store.trace_verdicts import read_verdicts
 class Period(Struct):
     traces: int = 0
     errors: int = 0
+    # Those whose latency is known.
+    timed: int = 0
     latency_sum_ms: float = 0
     cost: float = 0
     # By the score's name. An error is scored, and does not pass.
@@ -24,11 +26,12 @@ class Period(Struct):
 
     @property
     def mean_latency_ms(self) -> float:
-        return self.latency_sum_ms / max(self.traces, 1)
+        return self.latency_sum_ms / max(self.timed, 1)
 
-    def add(self, verdicts: str, traces: int, errors: int, latency_sum_ms: float, cost: float) -> None:
+    def add(self, verdicts: str, traces: int, errors: int, timed: int, latency_sum_ms: float, cost: float) -> None:
         self.traces += traces
         self.errors += errors
+        self.timed += timed
         self.latency_sum_ms += latency_sum_ms
         self.cost += cost
         for name, outcome in read_verdicts(verdicts):
@@ -52,8 +55,9 @@ def figures_over_time(
     store: Store, wanted: TraceFilter, start: float, width: float
 ) -> tuple[dict[int, Period], Period]:
     """Each period that has traces, by its number, and all of them together."""
-    sums = (fn.COUNT(SQL("*")), fn.SUM(Traces.error), fn.SUM(Traces.latency_ms), fn.COALESCE(fn.SUM(Traces.cost), 0))
-    query = selecting(store, wanted, _period(store, start, width), Traces.verdicts, *sums)
+    timed = fn.COUNT(fn.NULLIF(Traces.latency_ms, 0))
+    sums = (fn.SUM(Traces.error), timed, fn.SUM(Traces.latency_ms), fn.COALESCE(fn.SUM(Traces.cost), 0))
+    query = selecting(store, wanted, _period(store, start, width), Traces.verdicts, fn.COUNT(SQL("*")), *sums)
     periods, total = defaultdict[int, Period](Period), Period()
     for index, *figures in store.rows(query.group_by(SQL("period"), Traces.verdicts)):
         periods[index].add(*figures)

@@ -72,4 +72,4 @@ def amount(record: dict[str, Any], *names: str) -> float | None:
     is_whole = names[0].endswith("tokens") or (names[0].endswith("_ms") and "," in text)
     if (number := read_number(text, is_whole)) is not None and 0 <= number < 1e12:
         return number
-    raise PassbarError(f"its {names[0]} is not a number, or its comma could mean two things. Write it as 1200 or 1.2.")
+    raise PassbarError(f"its {names[0]} is not a number in plain form, such as 1200 or 1.2.")

@@ -11,6 +11,7 @@ import msgspec
 
 from passbar.core import limits
 from passbar.core.errors import PassbarError
+from passbar.core.surrogates import without_half_pairs
 from passbar.core.text import excerpt
 from passbar.core.traces import Event, Log, Span
 from passbar.traces.batch import Batch
@@ -215,15 +216,10 @@ def from_json_data(request: Any, logs: bool = False) -> Batch:
     return _collect(_json_records(request, "Spans", "spans"), _json_span)
 
 
-_LONE_SURROGATE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
-
-
 def json_data(body: bytes) -> Any:
     # JavaScript's SDKs cut long values in the middle of an emoji, and half a pair would fail the whole batch.
-    if b"\\ud" in body or b"\\uD" in body:
-        body = _LONE_SURROGATE.sub(lambda match: rb"\ufffd" if match[1] else match[0], body)
     try:
-        return msgspec.json.decode(body)
+        return msgspec.json.decode(without_half_pairs(body))
     except (ValueError, RecursionError) as error:
         raise Undecodable(f"This is not JSON: {excerpt(str(error))}") from None
 

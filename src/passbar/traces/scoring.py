@@ -99,6 +99,9 @@ class Scorer:
         ]
         before = len(self._scores)
         for name, one in zip(due, given, strict=True):
+            # An imported row with no duration took 0 ms, which would pass any limit.
+            if self.checks[name].type == "latency" and not trace.latency_ms and not sample.error:
+                one = replace(one, outcome=Outcome.ERROR, value=0, reason="the trace has no timings")
             self.spent += 0 if one.cached else one.cost or 0
             one = self.runtime.secrets.redact(replace(one, name=name, parts=()))
             if name not in known or (known[name].outcome, known[name].reason) != (one.outcome, one.reason):

@@ -70,10 +70,11 @@ def find_ibans(text: str, start: int, end: int) -> Iterator[Finding]:
                     yield Finding(match.start(), group.end(), "IBAN", value)
 
 
-_ACCOUNT = r"acc(?:oun)?ts?|acc|a/c|checking|savings|routing|konto|compte|cuenta|cont[ao]|rekening|[Сс]ч[её]та?"
+_ACCOUNT = r"acc(?:oun)?ts?|acc|a/c|routing|konto|compte|cuenta|cont[ao]|rekening|[Сс]ч[её]та?"
 # These name a number wherever they stand, unlike "account" alone.
 _ACCOUNT_NUMBER = (
-    rf"(?:{_ACCOUNT}|transit)[ ._-]{{0,2}}(?:numbers?|nummer|num|nos?|nr|id)|bank[ _]?details|sort[ _-]?code"
+    rf"(?:{_ACCOUNT}|transit|checking|savings)[ ._-]{{0,2}}(?:numbers?|nummer|num|nos?|nr|id)"
+    r"|bank[ _]?details|sort[ _-]?code"
     r"|(?:n[uú]m[eé]ro|n[°º]) d[aei] (?:compte|cuenta|conta|conto)|bsb|aba|bban|blz|bankleitzahl|clabe"
     r"|[Нн]омер сч[её]та|账号|帐号|账户|帳號|口座番号|계좌 ?번호"
 )

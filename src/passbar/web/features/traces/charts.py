@@ -55,7 +55,7 @@ def chart_data(store: Store, wanted: TraceFilter, query: dict[str, str]) -> dict
                 "Mean",
                 [
                     Point(one.mean_latency_ms, f"{at}: {duration(one.mean_latency_ms)}", href)
-                    if one.traces
+                    if one.timed
                     else Point(None)
                     for one, at, href in steps
                 ],
