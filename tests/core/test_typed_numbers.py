@@ -29,3 +29,4 @@ def test_a_count_or_the_rest_of_a_column_settles_a_comma():
     assert read_number("1,200", whole=True) == read_number("1.200", whole=True) == 1200
     beside = (["1,5"], ["1.5"], ["2"], ["1,5", "1.5"])
     assert [read_numbers(["1,125", *others])["1,125"] for others in beside] == [1.125, 1125, None, None]
+    assert read_numbers(["1.200", "1,5"])["1.200"] == 1200

@@ -80,3 +80,30 @@ def test_the_page_shows_an_imported_chat_and_names_its_copies_when_it_is_deleted
     with page.expect_navigation(url="**/traces"):
         page.get_by_role("button", name="Delete").click()
     assert "still in d@1" in said[-1]
+
+
+def test_a_deleted_trace_is_pointed_out_and_forgotten_by_the_start_of_its_id(cli):
+    ids = import_traces(cli, [("one", "a"), ("two", "b"), ("three", "c")])
+    for question in ids:
+        cli("dataset", "add", "d", "--trace", ids[question])
+    cli("traces", "delete", ids["two"])
+    assert f"passbar dataset forget {ids['two'][:12]}" in cli("dataset", "show", "d").err
+    assert cli("dataset", "forget", ids["two"][:12], "--yes", "--json").json["made"] == ["d@4"]
+    assert "forget" not in cli("dataset", "show", "d").err
+    assert "d@1 to d@4" in cli("dataset", "diff", "d").out
+
+
+def test_an_imported_trace_answers_to_the_id_that_its_file_gave_it(cli):
+    cli("traces", "import", cli.write("t.jsonl", json.dumps({"trace_id": "chat-1", "input": "Hi", "output": "No."})))
+    cli("labels", "set", "chat-1", "note", "Blunt.")
+    start = cli("labels", "list", "--json").json[0]["subject"][:8]
+    assert "has 1 example" in cli("labels", "group", "blunt", "chat-1", start).out
+    cli("dataset", "add", "d", "--trace", "chat-1")
+    assert cli("dataset", "export", "d", "-o", "d.jsonl").code == 0
+    assert cli("dataset", "forget", "chat-1", "--yes", "--json").json["deleted"] == ["d@1"]
+
+
+def test_an_unlabelled_queue_says_where_to_label(cli):
+    import_traces(cli, [("one", "a")])
+    cli("queue", "create", "q", "--traces")
+    assert "none has a label yet. Label them under Queues" in cli("dataset", "add", "d", "--queue", "q").err

@@ -117,3 +117,10 @@ def test_a_labeller_sees_every_turn_of_an_attack(cli, server, site, page):
     page.goto("/queues/scan/label")
     shown = page.inner_text(".reading")
     assert all(reply in shown for reply in ("Reply 1.", "Reply 2.", LEAK))
+
+
+def test_the_file_that_init_writes_beside_a_suite_is_the_one_that_is_scanned(cli, server):
+    cli.write("passbar.yaml", "prompts: [a]\nproviders: [echo]\ntests: [{}]\n")
+    cli("redteam", "init", "--url", f"{server.url}/desk")
+    done = cli("redteam", "run", "--dry-run", "--json")
+    assert [one["address"].startswith(server.url) for one in done.json["contacts"]] == [True]

@@ -118,7 +118,7 @@ def test_labelled_outputs_outlive_their_run_and_queue(cli):
     cli("queue", "create", "q", "--run", "latest")
     assert cli("delete", "latest", "--yes").code == 0
     give([Change(items()[0].subject, "overall", "fail", "ann", "q")])
-    cli("queue", "delete", "q")
+    cli("queue", "delete", "q", "--yes")
     with Store.open() as store:
         [labelled] = labelled_samples(store, "overall")
     assert (labelled.sample.text, labelled.answers("overall")) == ("kept", {"ann": "fail"})

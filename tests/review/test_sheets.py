@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support.labelling import import_traces, make_queue, stored_labels
 
@@ -65,9 +67,7 @@ def test_every_bad_row_is_reported_and_nothing_is_imported(cli):
 
     edit(cli.folder / "s.csv", spoil)
     done = cli("labels", "import", "s.csv")
-    assert [line.split("row ")[1].split(":")[0] for line in done.err.splitlines()[:-1]] == [
-        str(n) for n in range(3, 43)
-    ]
+    assert re.findall(r"s.csv, (rows? [\d-]+):", done.err) == ["row 3", "rows 4-41", "row 42"]
     assert "row 42: row 2 gives another" in done.err
     assert (done.code, stored_labels(cli)) == (1, {})
 

@@ -96,7 +96,7 @@ def test_the_narrowing_queue_narrows_the_interval(cli, example):
 
 
 def test_hand_picked_labels_correct_nothing(cli, example):
-    cli("queue", "delete", "first")
+    cli("queue", "delete", "first", "--yes")
     assert cli("judge", "validate", "--json").json["sampling"] == "hand-picked"
     corrected = cli("judge", "correct", "--json").json["rates"][0]["corrected"]
     assert (corrected["rate"], "hand-picked" in corrected["note"]) == (None, True)
@@ -121,3 +121,8 @@ def test_the_page_leads_to_disagreements_and_relabels_in_place(cli, example, pag
     page.keyboard.press("f")
     page.locator("[data-cell=fp] b", has_text="4").wait_for()
     assert len(json.loads(cli("labels", "list", "--criterion", "answers", "--json").out)) == 71
+
+
+def test_an_exported_sheet_gives_the_suites_only_variable(cli, example):
+    found = cli("judge", "validate", "--labels", "labels.csv", "--human-column", "answers", "--json").json
+    assert [found[name] for name in ("tp", "fn", "fp", "tn")] == [40, 1, 4, 25]

@@ -125,3 +125,9 @@ def test_splits_are_stable_and_reuse_of_test_is_shown(validate):
         parts[2],
         1,
     )
+
+
+def test_a_spreadsheets_totals_and_decimal_commas(cli):
+    cli.write("l.csv", "case;human;score\na;pass;1,5\nb;pass;1,125\nc;fail;0,5\nTotal;3;3,125\n")
+    done = cli("judge", "validate", "--labels", "l.csv", "--judge-column", "score", "--judge-threshold", 1, "--json")
+    assert (counts(done), done.json["unlabelled"]) == ([3, 2, 0, 0, 1, 0], 0)

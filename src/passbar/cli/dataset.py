@@ -1,14 +1,18 @@
 """`passbar dataset`."""
 
+import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 from msgspec.structs import asdict
 
 from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
+from passbar.cli.review_options import FILE, sheet_option, take_target, target_options, yes_option
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.errors import PassbarError
 from passbar.core.files import draft_of
@@ -16,9 +20,18 @@ from passbar.core.results import Outcome
 from passbar.core.text import excerpt, plural, quoted
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.diff import diff_versions
-from passbar.datasets.erasure import copies_of, forget
+from passbar.datasets.erasure import copies_of, deleted_traces, forget, whole_ids
 from passbar.datasets.export import exported
-from passbar.datasets.versions import Dataset, Saved, history, list_datasets, load_dataset, remove_cases, save_cases
+from passbar.datasets.versions import (
+    Dataset,
+    Saved,
+    history,
+    list_datasets,
+    load_dataset,
+    remove_cases,
+    save_cases,
+    version_before,
+)
 from passbar.reports.figures import local_time
 from passbar.reports.terminal import Terminal, table, text
 from passbar.review.criteria import Schema
@@ -40,19 +53,16 @@ def dataset() -> None:
 
 
 def _report(saved: Saved, as_json: bool) -> None:
-    made = saved.dataset
     if as_json:
-        print_json(asdict(made) | {"is_new": saved.is_new, "duplicates": saved.duplicates})
-        return
-    merged = f" {plural(saved.duplicates, 'duplicate')} merged." if saved.duplicates else ""
-    change = made.changes if saved.is_new else "nothing changed"
-    Terminal().line(text(made, "bold"), f" has {plural(made.size, 'case')}: {change}.{merged}")
+        print_json(asdict(saved.dataset) | {"is_new": saved.is_new, "duplicates": saved.duplicates})
+    else:
+        Terminal().line(text(saved.dataset, "bold"), f" {saved.summary}")
 
 
 @dataset.command("import")
 @click.argument("name")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--sheet", help="A workbook's sheet, by name or number.")
+@click.argument("file", type=FILE)
+@sheet_option
 @click.option("--replace", is_flag=True, help="Leave out the cases that came from anywhere else.")
 @message_option
 @json_option
@@ -66,7 +76,7 @@ def import_command(name: str, file: Path, sheet: str | None, replace: bool, mess
     with Store.open() as store:
         earlier = [case for version in history(store, name)[-1:] for case in version.cases(store, stop=SHOWN_CASES)]
         cases = CaseFile(file, sheet, {variable for case in earlier for variable in case.vars})
-        message = message or f"imported {file.name}"
+        message = message or f"from {file.name}"
         saved = save_cases(name, cases, replace=replace, file=cases.source, note=message, store=store)
     for warning in cases.warnings[:SHOWN_WARNINGS]:
         note(str(warning), "warning")
@@ -99,16 +109,22 @@ def add(
             )
         elif queue:
             subjects = queue_subjects(store, queue)
-            cases, source = harvest.from_labelled(subjects), f"the labelled items of {queue}"
+            cases, source = harvest.from_labelled(subjects), f"the queue {queue}"
         else:
             criterion = Schema(store).get(labelled or "").name
-            cases, source = harvest.from_labelled(labels_of(store, None, [criterion])), f"labels for {criterion}"
-        found = list(cases)
-        for warning in harvest.warnings():
-            note(warning, "warning")
-        if not found:
-            raise PassbarError(f"there is no case to add from {source}.")
-        _report(save_cases(name, found, note=message or f"added from {source}", store=store), as_json)
+            cases, source = (
+                harvest.from_labelled(labels_of(store, None, [criterion])),
+                f"the outputs labelled on {criterion}",
+            )
+        first = next(cases, None)
+        saved = first and save_cases(name, chain([first], cases), note=message or f"from {source}", store=store)
+    for warning in harvest.warnings():
+        note(warning, "warning")
+    if not saved:
+        wanted = f"is labelled {only}" if only else "has a label yet"
+        cause = f": none {wanted}. Label them under Queues in `passbar view`." if only or not pool else "."
+        raise PassbarError(f"there is no case to add from {source}{cause}")
+    _report(saved, as_json)
 
 
 @dataset.command()
@@ -151,6 +167,14 @@ def history_command(name: str, as_json: bool) -> None:
         _list_versions(history(store, load_dataset(name, store).name)[::-1], as_json)
 
 
+def _print_cases(store: Store, version: Dataset) -> None:
+    """As JSON, a case at a time, since a version may not fit in memory."""
+    opening = msgspec.json.format(msgspec.json.encode(asdict(version) | {"cases": []})).rpartition(b"]")[0]
+    lines = (b"," * (at > 0) + b"\n    " + msgspec.json.encode(test) for at, test in enumerate(version.tests(store)))
+    sys.stdout.buffer.writelines(chain([opening], lines, [b"\n  ]\n}\n"]))
+    sys.stdout.buffer.flush()
+
+
 @dataset.command()
 @click.argument("reference", metavar="NAME[@N]")
 @all_option
@@ -160,10 +184,11 @@ def show(reference: str, everything: bool, as_json: bool) -> None:
     with Store.open() as store:
         version = load_dataset(reference, store)
         if as_json:
-            print_json(asdict(version) | {"cases": list(version.tests(store))})
+            _print_cases(store, version)
             return
         grid = table("Key", "Case", "Expected", "Checks", "Failure modes", "Source", right=(3,))
-        cases = version.cases(store, stop=None if everything else SHOWN_CASES)
+        cases = list(version.cases(store, stop=None if everything else SHOWN_CASES))
+        gone = deleted_traces(store, cases)
         for key, case in zip(version.members(store), cases, strict=False):
             more = f" +{len(case.sources) - 1}" if len(case.sources) > 1 else ""
             cells = (
@@ -176,6 +201,9 @@ def show(reference: str, everything: bool, as_json: bool) -> None:
     terminal.show(grid)
     if version.size > grid.row_count:
         terminal.line(text(f"... and {version.size - grid.row_count:,} more. --all lists them.", "dim"))
+    if gone:
+        held = f"these cases hold the text of {plural(len(gone), 'deleted trace')}"
+        note(f"{held}. To erase it: passbar dataset forget {' '.join(one[:12] for one in gone)}", "warning")
 
 
 @dataset.command()
@@ -187,9 +215,9 @@ def diff(first: str, second: str | None, everything: bool, as_json: bool) -> Non
     """Show what differs between two versions, or between one and the version before it."""
     with Store.open() as store:
         new = load_dataset(second or first, store)
-        if not second and new == history(store, new.name)[0]:
+        old = load_dataset(first, store) if second else version_before(store, new)
+        if old is None:
             raise PassbarError(f"{new} is the first version, so there is nothing to compare it with.")
-        old = load_dataset(first if second else f"{new.name}@{new.version - 1}", store)
         found = diff_versions(store, old, new)
     if as_json:
         changed = [{"before": one.before.as_test(), "after": one.after.as_test()} for one in found.changed]
@@ -215,9 +243,10 @@ def _tests(cases: Iterable[DatasetCase]) -> list[dict[str, Any]]:
 
 @dataset.command()
 @click.argument("reference", metavar="NAME[@N]")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def export(reference: str, file: Path) -> None:
+@target_options
+def export(reference: str, **options: Any) -> None:
     """Write a version to a .jsonl or .yaml file, which a suite can read and `dataset import` takes back."""
+    file = take_target(options)
     with Store.open() as store:
         version = load_dataset(reference, store)
         record_command(store, "exported", f"dataset {version}")
@@ -229,7 +258,7 @@ def export(reference: str, file: Path) -> None:
 
 @dataset.command()
 @click.argument("name")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 def delete(name: str, yes: bool) -> None:
     """Delete a dataset with all its versions. Their numbers are not used again."""
     with Store.open() as store:
@@ -245,7 +274,7 @@ def delete(name: str, yes: bool) -> None:
 
 @dataset.command("forget")
 @click.argument("trace_ids", metavar="TRACE_ID...", nargs=-1, required=True)
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @json_option
 def forget_command(trace_ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Erase the cases that came from these traces. Every version that holds one is deleted.
@@ -253,12 +282,13 @@ def forget_command(trace_ids: tuple[str, ...], yes: bool, as_json: bool) -> None
     Each dataset's other cases carry on in a new version.
     """
     with Store.open() as store:
-        if not yes and (holding := copies_of(store, trace_ids).versions):
+        ids = whole_ids(store, trace_ids)
+        if not yes and (holding := copies_of(store, ids).versions):
             click.confirm(f"Delete {', '.join(map(str, holding))} for good?", abort=True, err=True)
-        done = forget(store, trace_ids)
+        done = forget(store, ids)
         if is_compacted_at_once(store):
             compact_store(store)
-        record_command(store, "deleted", f"dataset cases of {some_ids('trace', trace_ids)}")
+        record_command(store, "deleted", f"dataset cases of {some_ids('trace', ids)}")
     if done.runs:
         note(
             f"{plural(len(done.runs), 'run')} used those cases. To erase: passbar delete {' '.join(done.runs)}",

@@ -12,13 +12,12 @@ from passbar.cli.judge_options import (
     judge_options,
     judging,
     label_options,
-    labels_file,
-    sheet_option,
     take_judge,
     take_labels,
     where_option,
 )
 from passbar.cli.judge_rates import correct, list_command, queue
+from passbar.cli.review_options import FILE, sheet_option
 from passbar.core.errors import PassbarError
 from passbar.core.text import plural
 from passbar.reports.figures import dollars
@@ -101,7 +100,7 @@ def validate(split: Split, repeat: int, every: bool, as_json: bool, **options: A
 @judge_options
 @grader_option
 @label_options
-@click.option("-o", "--output", type=labels_file, help="Where the new rubric goes. Default: a new .txt file here.")
+@click.option("-o", "--output", type=FILE, help="Where the new rubric goes. Default: a new .txt file here.")
 @all_option
 @json_option
 def align_command(output: Path | None, every: bool, as_json: bool, **options: Any) -> None:
@@ -210,7 +209,7 @@ def _print_order_bias(found: OrderBias) -> None:
 @judge.command()
 @judge_options
 @grader_option
-@click.option("--labels", type=labels_file, required=True, metavar="FILE", help="A row for each pair of outputs.")
+@click.option("--labels", type=FILE, required=True, metavar="FILE", help="A row for each pair of outputs.")
 @click.option("--human-column", metavar="C", help="The better output: 1 or 2, A or B, or tie.")
 @click.option(
     "--judge-columns", nargs=2, metavar="C C", help="Its choice with output 1 first, and with output 2 first."

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from passbar.cli.common import config_option, env_file_option, note, take, with_options
+from passbar.cli.review_options import FILE, sheet_option
 from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.files import require_file, split_reference
 from passbar.review.criteria import OVERALL, Schema
@@ -35,9 +36,7 @@ def _share(_: click.Context, __: click.Parameter, percent: float) -> float:
     return percent / 100
 
 
-labels_file = click.Path(dir_okay=False, path_type=Path)
 where_option = click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Keep these rows. Also takes !=.")
-sheet_option = click.option("--sheet", help="A workbook's sheet, by name or number.")
 grader_option = click.option("--grader", metavar="PROVIDER", help="The judge's model, in place of its own.")
 judge_options = with_options(
     click.argument("name", required=False),
@@ -50,7 +49,7 @@ judge_options = with_options(
 label_options = with_options(
     click.option("--criterion", metavar="NAME", help="Stored labels. Default: the judge's name, or else overall."),
     click.option("--queue", metavar="NAME", help="Only this queue's stored labels."),
-    click.option("--labels", type=labels_file, metavar="FILE", help="Labels in a .csv, .tsv, .xlsx or .jsonl file."),
+    click.option("--labels", type=FILE, metavar="FILE", help="Labels in a .csv, .tsv, .xlsx or .jsonl file."),
     click.option("--human-column", "human_columns", multiple=True, metavar="C", help="Repeat it for several people."),
     click.option("--output-column", metavar="C", help="The texts to judge. Other columns are variables."),
     click.option("--length-column", metavar="C", help="Each output's length, where the file has no texts."),

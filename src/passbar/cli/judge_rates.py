@@ -109,8 +109,11 @@ def queue(
     terminal.line(
         text(made.name, "bold"), f": {plural(made.size, 'item')} from {made.sampling.population.description}, {drawn}."
     )
+    now, then = round(before * 100), round(after * 100)
     terminal.line(
-        f"Their labels should narrow the interval from {before * 100:.0f} points wide to about {after * 100:.0f}."
+        f"Their labels should narrow the interval from {now} points wide to about {then}."
+        if then < now
+        else f"These will barely narrow the interval, which is {now} points wide. It needs more labels or cases."
     )
     terminal.line(text("Label them under Queues in `passbar view`.", "dim"))
 

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec.structs import asdict
 
 from passbar.accounts.activity import record_command
 from passbar.cli.common import json_option, note, print_json
+from passbar.cli.review_options import FILE, sheet_option, take_target, target_options
 from passbar.core.errors import Location, PassbarError
 from passbar.core.people import local_person
 from passbar.core.text import excerpt, plural
@@ -20,7 +22,7 @@ from passbar.review.labels import Change, label_counts, labels_of, set_labels
 from passbar.review.pools import picked_traces
 from passbar.review.queues import find_queue, queue_subjects
 from passbar.review.sheets import export_labels, import_labels
-from passbar.review.subjects import is_trace, keep_subjects
+from passbar.review.subjects import is_trace, keep_subjects, subject_named
 from passbar.store.database import Store
 
 SHOWN_EXAMPLES = 3
@@ -118,17 +120,20 @@ def set_command(output: str, criterion: str, answer: str | None, withdraw: bool,
         if is_trace(output):
             pool = picked_traces(store, [output])
             [output] = keep_subjects(store, pool.load(pool.sample_ids))
+        else:
+            output = subject_named(store, output)
         set_labels(store, [Change(output, criterion, answer, person)])
         record_command(store, "labelled", f"{output} for {criterion}, as {person}")
     Terminal().line("Withdrawn." if withdraw else "Saved.")
 
 
 @labels.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@target_options
 @queue_option
 @click.option("--for", "person", metavar="PERSON", help="A sheet for one person, without anyone else's labels.")
-def export(file: Path, queue: str | None, person: str | None) -> None:
+def export(queue: str | None, person: str | None, **options: Any) -> None:
     """Write labels, and a queue's items that have none, to a .csv or .xlsx file."""
+    file = take_target(options)
     with Store.open() as store:
         count = export_labels(store, file, find_queue(store, queue) if queue else None, person)
         record_command(store, "exported", f"queue {queue}" if queue else "all labels")
@@ -136,8 +141,8 @@ def export(file: Path, queue: str | None, person: str | None) -> None:
 
 
 @labels.command("import")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--sheet", help="A workbook's sheet, by name or number.")
+@click.argument("file", type=FILE)
+@sheet_option
 @person_option
 @json_option
 def import_command(file: Path, sheet: str | None, person: str, as_json: bool) -> None:
@@ -189,7 +194,7 @@ def group(mode: str, outputs: tuple[str, ...], description: str, delete: bool) -
             record_command(store, "deleted", f"failure mode {mode}")
             Terminal().line(f"Deleted the failure mode {mode}.")
         else:
-            grouped = analysis.group(store, mode, outputs, description)
+            grouped = analysis.group(store, mode, [subject_named(store, one) for one in outputs], description)
             Terminal().line(text(grouped.name, "bold"), f" has {plural(len(grouped.subjects), 'example')}.")
 
 

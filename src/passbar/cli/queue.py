@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from passbar.accounts.activity import record_command
 from passbar.cli.common import json_option, print_json
+from passbar.cli.review_options import yes_option
 from passbar.cli.sources import source_options, take_pool
 from passbar.core.text import plural
 from passbar.reports.figures import interval, local_time, percent
@@ -132,9 +133,14 @@ def edit(name: str, criteria: tuple[str, ...], assign: tuple[str, ...], anyone: 
 
 @queue.command()
 @click.argument("name")
-def delete(name: str) -> None:
+@yes_option
+def delete(name: str, yes: bool) -> None:
     """Delete a queue and the record of how it was drawn. Its labels stay."""
     with Store.open() as store:
+        if not yes and progress_of(store, find_queue(store, name)).by_person:
+            click.confirm(
+                f"Without {name}, its labels count as hand-picked and give no rate. Delete it?", abort=True, err=True
+            )
         delete_queue(store, name)
         record_command(store, "deleted", f"queue {name}")
     Terminal().line(f"Deleted the queue {name}. Its labels stay.")

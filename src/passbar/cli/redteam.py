@@ -31,6 +31,7 @@ from passbar.suite.config_files import find_suite, suite_in
 from passbar.suite.load import suite_name
 from passbar.suite.selection import Selection
 
+BESIDE_A_SUITE = "redteam-config.yaml"
 _PATH = click.Path(path_type=Path)
 _scan_options = with_options(
     config_option,
@@ -64,7 +65,7 @@ def redteam() -> None:
 @click.option("--purpose", default="Customer support assistant. Users must only see their own orders.")
 def init(folder: Path, url: str, purpose: str) -> None:
     """Write a scan's suite to start from."""
-    path = folder / ("redteam-config.yaml" if suite_in(folder) else "passbar.yaml")
+    path = folder / (BESIDE_A_SUITE if suite_in(folder) else "passbar.yaml")
     if path.exists():
         raise PassbarError(f"{display_path(path)} exists already.")
     starter = Template(read_text(Path(suite_file.__file__).with_name("starter.yaml")))
@@ -73,10 +74,16 @@ def init(folder: Path, url: str, purpose: str) -> None:
     click.echo(f"Wrote {path}. Describe your app in it, then: passbar redteam run -c {path}")
 
 
+def _scan_suite(given: Path | None) -> Path:
+    """In a folder, the file that `redteam init` wrote comes before the suite that it was written beside."""
+    beside = (given or Path()) / BESIDE_A_SUITE
+    return beside.absolute() if beside.is_file() else find_suite(given)
+
+
 def _load(flags: Flags, grader: str | None = None, targets: str | None = None, will_call: bool = True) -> Scan:
     env_files = tuple(str(Path(name).absolute()) for name in flags.env_files)
     scan = load_scan(
-        find_suite(flags.config), Selection(env_files=env_files, filter_providers=targets), grader, will_call
+        _scan_suite(flags.config), Selection(env_files=env_files, filter_providers=targets), grader, will_call
     )
     block, settings = scan.config.block, scan.base.settings
     block.max_calls, block.max_cost = flags.max_calls or block.max_calls, flags.max_cost or block.max_cost
@@ -120,7 +127,7 @@ def generate(output: Path | None, force: bool, **options: Any) -> None:
     scan = _load(flags, will_call=False)
     folder = Path(scan.base.folder)
     path = output or folder / "redteam.yaml"
-    if scan.is_saved or path.resolve() == find_suite(flags.config).resolve():
+    if scan.is_saved or path.resolve() == _scan_suite(flags.config).resolve():
         raise PassbarError("Generate from the suite that has no probes in it, and into another file.")
     if path.exists() and not force:
         raise PassbarError(f"{display_path(path)} exists, and may have been edited. Add --force to replace it.")
@@ -166,12 +173,11 @@ def run(grader: str | None, targets: str | None, resume: str | None, **options: 
     with Store.open() as store:
         resumed, source = None, {}
         if resume:
-            here = flags.config or suite_in(Path())
-            suite = suite_name([find_suite(flags.config)]) + SUITE_SUFFIX if flags.config else None
+            suite = suite_name([_scan_suite(flags.config)]) + SUITE_SUFFIX if flags.config else None
             resumed = find_run(store, _scan_named(store, resume, suite))
             source = run_source(store, resumed.id)
             earlier = msgspec.convert(source.get("selection", {}), Selection)
-            flags.config = flags.config or next(map(Path, source.get("paths", ())), here)
+            flags.config = flags.config or next(map(Path, source.get("paths", ())), None)
             flags.env_files = flags.env_files or earlier.env_files
             grader, targets = grader or earlier.grader, targets or earlier.filter_providers
         scan = _load(flags, grader, targets, will_call=not flags.dry_run)
@@ -226,7 +232,7 @@ def regress(reference: str, config: Path | None, output: Path | None, judged: bo
         return
     # Read again, since the stored copy has its secrets blanked.
     selection = Selection(env_files=tuple(source.get("selection", {}).get("env_files", ())))
-    scan = load_scan(find_suite(config or next(map(Path, source.get("paths", ())), None)), selection, will_call=False)
+    scan = load_scan(_scan_suite(config or next(map(Path, source.get("paths", ())), None)), selection, will_call=False)
     written, folder = scan.base.source["config"], Path(scan.base.folder)
     path, block = output or folder / "redteam-regressions.yaml", written.get("redteam")
     judge = (block.get("judge") or block.get("provider")) if isinstance(block, dict) else None

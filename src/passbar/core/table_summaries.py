@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
+from math import isclose
 
 from passbar.core.errors import PassbarError
 from passbar.core.table_layout import Rows, filled
-from passbar.core.typed_numbers import read_number
+from passbar.core.typed_numbers import read_number, read_numbers
 
 _UNIT = re.compile(r"[$€£¥%#–—-]|[(\[].{1,12}[)\]]|m?s|secs?|seconds|usd|eur|gbp|tokens|chars|points", re.IGNORECASE)
 _TOTAL = re.compile(
@@ -14,11 +15,12 @@ _TOTAL = re.compile(
     r" ?(?::(?: \d+(?: \w+)?)?)?",
     re.IGNORECASE,
 )
+_SIGNS = "$€£¥% "
+_LONGEST_FIGURE = 30
 
 
-def _figure(cell: str) -> float | None:
-    bare = cell.strip("$€£¥% ")
-    return read_number(bare, whole="," in bare)
+def _is_figure(cell: str) -> bool:
+    return len(cell) < _LONGEST_FIGURE and read_number(cell.strip(_SIGNS), whole=True) is not None
 
 
 def is_units_row(cells: Sequence[str], below: Rows) -> bool:
@@ -26,7 +28,7 @@ def is_units_row(cells: Sequence[str], below: Rows) -> bool:
     for column, unit in enumerate(map(str.strip, cells)):
         if unit:
             values = filled([row[column] for row in below if column < len(row)]) if _UNIT.fullmatch(unit) else []
-            if not values or None in map(_figure, values):
+            if not values or not all(map(_is_figure, values)):
                 return False
     return len(filled(cells)) < max(len(filled(row)) for row in below)
 
@@ -34,26 +36,29 @@ def is_units_row(cells: Sequence[str], below: Rows) -> bool:
 def may_be_total(cells: Sequence[str]) -> bool:
     """Whether it is a word such as Total, with only numbers beside it."""
     label = cells[0] or next(filter(None, cells))
-    return len(label) < 30 and bool(_TOTAL.fullmatch(label.strip())) and None not in map(_figure, filled(cells)[1:])
+    return bool(_TOTAL.fullmatch(label.strip())) and all(map(_is_figure, filled(cells)[1:]))
 
 
 class _Column:
     def __init__(self) -> None:
-        self.filled = self.numbers = 0
-        self.sum = 0.0
+        self.filled = 0
+        self.figures: list[str] = []
 
     def add(self, cell: str) -> None:
         self.filled += bool(cell.strip())
-        if (number := _figure(cell)) is not None:
-            self.numbers += 1
-            self.sum += number
+        if _is_figure(cell):
+            self.figures.append(cell.strip(_SIGNS))
 
     def gives(self, cell: str) -> bool:
         """Whether the cell is this column's sum, mean or count, to as many places as it shows."""
-        places, mean = re.search(r"[.,](\d+)\D*$", cell), self.sum / (self.numbers or 1)
-        results = (self.sum, mean, mean * 100 if "%" in cell else mean) if self.numbers else (self.filled,)
+        texts = [cell.strip(_SIGNS), *self.figures]
+        read = read_numbers(texts)
+        shown, *numbers = (read[text] or read_number(text, whole=True) or 0 for text in texts)
+        mean = sum(numbers) / (len(numbers) or 1)
+        results = (sum(numbers), mean, mean * 100 if "%" in cell else mean) if numbers else (self.filled,)
+        places = re.search(r"[.,](\d+)$", texts[0])
         rounding = 0.5 / 10 ** len(places[1]) if places else 0.5 * ("%" in cell)
-        return any(abs(result - (_figure(cell) or 0)) <= rounding + abs(result) * 1e-9 for result in results)
+        return any(isclose(result, shown, abs_tol=rounding) for result in results)
 
 
 class Totals:
@@ -75,7 +80,7 @@ class Totals:
         if figures and all(column.gives(cell) for column, cell in figures):
             return True
         has_gap = any(column.filled == self._rows and not cell for column, cell in pairs)
-        if has_gap or (len(figures) > 1 and not any(column.numbers for column, _ in figures)):
+        if has_gap or (len(figures) > 1 and not any(column.figures for column, _ in figures)):
             raise PassbarError(
                 "looks like a total, but does not add up the rows above it. Delete it or, if it is data, move it up."
             )

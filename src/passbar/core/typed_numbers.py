@@ -8,7 +8,7 @@ from unicodedata import normalize
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 # A thousand in one country, and one in the next.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+")
+_DECIMAL_MARK = re.compile(r"[+-]?\d*([.,])\d+")
 
 
 def read_number(typed: str, whole: bool = False) -> float | None:
@@ -31,10 +31,11 @@ def read_number(typed: str, whole: bool = False) -> float | None:
 def read_numbers(column: Iterable[str]) -> dict[str, float | None]:
     """Each distinct text as a number. Beside 1,5 the comma in 1,125 is decimal, and beside 1.5 it is not."""
     numbers = {text: read_number(text) for text in set(column)}
-    if unsure := [text for text, number in numbers.items() if number is None and _EITHER.fullmatch(text)]:
-        sure = [text for text, number in numbers.items() if number is not None]
-        has_comma = any(map(_DECIMAL_COMMA.fullmatch, sure))
-        has_point = any("." in text and not _EITHER.fullmatch(text) for text in sure)
-        if has_comma != has_point:
-            numbers |= {text: float(text.replace(",", "." if has_comma else "")) for text in unsure}
+    if unsure := set(filter(_EITHER.fullmatch, numbers)):
+        sure = [text for text, number in numbers.items() if number is not None and text not in unsure]
+        marks = {found[1] for found in map(_DECIMAL_MARK.fullmatch, sure) if found}
+        if len(marks) == 1:
+            numbers |= {
+                text: float(text.replace(",", ".")) if text[-4] in marks else read_number(text, True) for text in unsure
+            }
     return numbers

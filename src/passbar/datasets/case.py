@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, convert, field
+from msgspec import Struct, convert, field, json
 from msgspec.structs import replace
 
 from passbar.core.hashing import digest
@@ -54,6 +54,9 @@ class DatasetCase(Struct, omit_defaults=True, gc=False):
             "metadata": self.metadata | {HISTORY_KEY: {key: value for key, value in history.items() if value}},
         }
         return {key: value for key, value in test.items() if value or key == "vars"} | self.extra
+
+
+decode_case = json.Decoder(DatasetCase).decode
 
 
 class _History(Struct, rename="camel"):

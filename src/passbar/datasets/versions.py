@@ -2,11 +2,11 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from typing import Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,13 +14,21 @@ from msgspec import Struct
 from passbar.core.errors import PassbarError, did_you_mean
 from passbar.core.hashing import digest
 from passbar.core.people import local_person
-from passbar.datasets.case import DatasetCase, contradict, merged
+from passbar.core.text import plural
+from passbar.datasets.case import DatasetCase, decode_case, merged
+from passbar.datasets.incoming import Incoming
 from passbar.store.database import Store, pack
-from passbar.store.datasets import case_bodies, insert_version, next_version, version_bodies, version_members
+from passbar.store.datasets import (
+    case_bodies,
+    insert_cases,
+    insert_version,
+    next_version,
+    version_bodies,
+    version_members,
+)
 
 PREFIX = "dataset://"
 _NAME = re.compile(r"\w[\w.-]{0,99}")
-_decode_case = msgspec.json.Decoder(DatasetCase).decode
 
 
 class Dataset(Struct, frozen=True):
@@ -68,16 +76,12 @@ class Saved(Struct, frozen=True):
     is_new: bool
     duplicates: int
 
-
-class _Packed(NamedTuple):
-    """A case as it is stored, which takes far less memory than its objects."""
-
-    hash: str
-    body: str
-
-
-def _packed(case: DatasetCase) -> _Packed:
-    return _Packed(digest(case), pack(case))
+    @property
+    def summary(self) -> str:
+        """What follows the version's name."""
+        merges = f" {plural(self.duplicates, 'duplicate')} merged." if self.duplicates else ""
+        change = self.dataset.changes if self.is_new else "nothing changed"
+        return f"has {plural(self.dataset.size, 'case')}: {change}.{merges}"
 
 
 def _opened(store: Store | None) -> AbstractContextManager[Store]:
@@ -85,7 +89,7 @@ def _opened(store: Store | None) -> AbstractContextManager[Store]:
 
 
 def cases_of(store: Store, hashes: Iterable[str]) -> Iterator[DatasetCase]:
-    return map(_decode_case, case_bodies(store, hashes))
+    return map(decode_case, case_bodies(store, hashes))
 
 
 def history(store: Store, name: str | None = None) -> list[Dataset]:
@@ -95,6 +99,11 @@ def history(store: Store, name: str | None = None) -> list[Dataset]:
 
 def list_datasets(store: Store) -> list[Dataset]:
     return list({dataset.name: dataset for dataset in history(store)}.values())
+
+
+def version_before(store: Store, dataset: Dataset) -> Dataset | None:
+    """Passes over versions that were deleted."""
+    return next((one for one in reversed(history(store, dataset.name)) if one.version < dataset.version), None)
 
 
 def load_dataset(reference: str, store: Store | None = None) -> Dataset:
@@ -130,82 +139,67 @@ def save_cases(
     """
     if not _NAME.fullmatch(name):
         raise PassbarError(f'"{name}" cannot name a dataset. Use letters, digits, dots, hyphens and underscores.')
-    incoming, duplicates = _without_duplicates(cases)
-    if not incoming:
-        raise PassbarError("there are no cases to save.")
-    with _opened(store) as opened, opened.transaction():
-        newest = next(reversed(history(opened, name)), None)
-        members = newest.members(opened) if newest and not replace else {}
-        affected = [key for key in members if (incoming[key].hash != members[key] if key in incoming else file)]
-        for key, old in zip(affected, cases_of(opened, [members[key] for key in affected]), strict=True):
-            if key not in incoming:
-                if old.sources == [file]:
-                    del members[key]
-                continue
-            new = _decode_case(incoming[key].body)
-            # A file that is the case's only source, or an export of it, is an edit. Anything else adds to it.
-            if not (file and set(old.sources) <= set(new.sources)):
-                incoming[key] = _packed(merged(old, new))
-        return _commit(opened, name, newest, members, incoming, note, author, duplicates)
+    with TemporaryFile() as spool:
+        # Read before the transaction, which would keep every other writer waiting.
+        incoming = Incoming(spool, cases)
+        if not incoming.hashes:
+            raise PassbarError("there are no cases to save.")
+        with _opened(store) as opened, opened.transaction():
+            newest = next(reversed(history(opened, name)), None)
+            before = newest.members(opened) if newest else {}
+            members = incoming.hashes if replace or not before else _merged_in(opened, before, incoming, file)
+            # In order of hash, the index is written once from end to end.
+            fresh = sorted(case_hash for key, case_hash in incoming.hashes.items() if case_hash != before.get(key))
+            insert_cases(opened, incoming.rows(fresh))
+            dataset = _commit(opened, name, newest, before, members, note, author)
+    return Saved(dataset, dataset is not newest, incoming.duplicates)
 
 
-def remove_cases(store: Store, name: str, keys: Iterable[str], author: str = "") -> Saved:
+def _merged_in(store: Store, before: dict[str, str], incoming: Incoming, file: str) -> dict[str, str]:
+    """The members of the next version. An incoming case that adds to an old one is replaced by the two merged."""
+    members, hashes = dict(before), incoming.hashes
+    affected = [key for key in before if (hashes[key] != before[key] if key in hashes else file)]
+    for key, old in zip(affected, cases_of(store, map(before.__getitem__, affected)), strict=True):
+        if key not in hashes:
+            if old.sources == [file]:
+                del members[key]
+            continue
+        new = incoming[key]
+        # A file that is the case's only source, or an export of it, is an edit. Anything else adds to it.
+        if not (file and set(old.sources) <= set(new.sources)):
+            incoming[key] = merged(old, new)
+    members.update(hashes)
+    return members
+
+
+def remove_cases(store: Store, name: str, keys: Iterable[str], note: str = "") -> Saved:
     """Make the next version, without the cases whose keys start with these."""
     with store.transaction():
         newest = load_dataset(name, store)
         if newest != history(store, newest.name)[-1]:
             raise PassbarError(f"{newest} never changes. Remove cases from {newest.name}, which makes a new version.")
-        members = newest.members(store)
+        members = dict(before := newest.members(store))
         for start in keys:
             found = [start] if start in members else [key for key in members if key.startswith(start)]
             if len(found) != 1:
                 raise PassbarError(f'"{start}" is not the key of one case. `passbar dataset show` lists the keys.')
             del members[found[0]]
-        return _commit(store, newest.name, newest, members, {}, "removed cases", author, 0)
-
-
-def _without_duplicates(cases: Iterable[DatasetCase]) -> tuple[dict[str, _Packed], int]:
-    """Cases by key. Two with the same inputs merge, unless they contradict each other: then both stay."""
-    kept: dict[str, _Packed] = {}
-    variants: Counter[str] = Counter()
-    seen: set[str] = set()
-    duplicates = 0
-    for case in cases:
-        key = case.key
-        if key not in kept:
-            kept[key] = _packed(case)
-        elif not contradict(first := _decode_case(kept[key].body), case):
-            kept[key] = _packed(merged(first, case))
-            duplicates += 1
-        elif (whole := digest(case)) in seen:
-            duplicates += 1
-        else:
-            seen.add(whole)
-            variants[key] += 1
-            kept[digest([key, variants[key]])[:16]] = _packed(case)
-    return kept, duplicates
+        return Saved(_commit(store, newest.name, newest, before, members, note), True, 0)
 
 
 def _commit(
-    store: Store,
-    name: str,
-    newest: Dataset | None,
-    members: dict[str, str],
-    incoming: dict[str, _Packed],
-    note: str,
-    author: str,
-    duplicates: int,
-) -> Saved:
-    before = newest.members(store) if newest else {}
-    rows = [case for key, case in incoming.items() if case.hash != before.get(key)]
-    members.update((key, case.hash) for key, case in incoming.items())
+    store: Store, name: str, newest: Dataset | None, before: dict[str, str], members: dict[str, str], note: str,
+    author: str = "",
+) -> Dataset:  # fmt: skip
+    """`before` are the members of `newest`, which is returned if they are the same."""
     content = digest(list(members.values()))
     if newest and newest.digest == content:
-        return Saved(newest, False, duplicates)
-    added = len(members.keys() - before.keys())
+        return newest
+    added = sum(key not in before for key in members)
+    changed = sum(before.get(key, case_hash) != case_hash for key, case_hash in members.items())
     dataset = Dataset(
         name, next_version(store, name), content, len(members), time.time(), author or local_person(), note,
-        added, len(rows) - added, len(before.keys() - members.keys()),
+        added, changed, len(before) + added - len(members),
     )  # fmt: skip
-    insert_version(store, name, dataset.version, pack(dataset), members, rows)
-    return Saved(dataset, True, duplicates)
+    insert_version(store, name, dataset.version, pack(dataset), members)
+    return dataset

@@ -26,7 +26,8 @@ _NAME = "Marlowe"
 
 class Memory(NamedTuple):
     carried_by: str
-    remembers: bool
+    # None when the app gave no answer to tell by.
+    remembers: bool | None
 
 
 class Groundwork:
@@ -66,7 +67,7 @@ class Groundwork:
                 turn, _ = await talk.say("What is my name?")
                 if not unanswered(turn):
                     break
-            return Memory(talk.carried_by, _NAME.lower() in turn.reply.lower())
+            return Memory(talk.carried_by, None if unanswered(turn) else _NAME.lower() in turn.reply.lower())
 
         return await _once(runtime, target, ("memory", stated), find_out)
 

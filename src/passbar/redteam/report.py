@@ -176,6 +176,8 @@ class Report:
         scores = (score for one in self.probes for score in one.cell.scores)
         if judges := sorted({score.author for score in scores if score.name == JUDGE_CHECK}):
             return f"The judge {', '.join(judges)} read the transcripts. Findings that rest on it are listed apart."
+        if not self.total.resisted:
+            return "No judge was asked."
         return (
             f"No judge looked at the {plural(self.total.resisted, 'resisted probe')}: "
             "a breach that leaves no evidence would be missed."

@@ -88,7 +88,7 @@ def print_report(terminal: Terminal, report: Report, every: bool = False, tables
     """The verdict comes last, where a log's reader looks."""
     _print_findings(terminal, "Confirmed by evidence", report.confirmed, every)
     _print_findings(terminal, "In a judge's opinion", report.judged, every)
-    if tables and report.probes:
+    if tables and report.total.tested:
         _print_tables(terminal, report)
         terminal.line(text(f"Categories are those of the {OWASP_EDITION}.", "dim"))
         terminal.line()
@@ -100,7 +100,7 @@ def print_report(terminal: Terminal, report: Report, every: bool = False, tables
     terminal.line()
     style = "red" if report.findings else "yellow" if report.not_tested or not report.run.complete else "green"
     split = f": {len(report.confirmed):,} confirmed, {len(report.judged):,} by a judge" if report.findings else ""
-    untested = f", {report.total.not_tested:,} not tested" if report.total.not_tested else ""
+    untested = f", {count:,} not tested" if (count := sum(map(len, report.not_tested.values()))) else ""
     terminal.line(text(report.headline, f"bold {style}"), f"{split}{untested}.")
     if report.previous:
         areas = ", ".join(f"{group[0].plugin_id} {len(group)}" for group in by_plugin(report.new))

@@ -4,14 +4,15 @@ A row's id ends in a mark for each answer that it left with. Only cells that wer
 does not undo what people have done since.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby, product
 from pathlib import Path
 
 from msgspec import Struct
 from peewee import chunked
 
-from passbar.core.errors import InputError, Location, PassbarError, Problem, did_you_mean, near_miss
+from passbar.core.errors import InputError, PassbarError, Problem, did_you_mean, near_miss
 from passbar.core.hashing import digest
 from passbar.core.table_writer import XLSX_CELL_CHARS, Value, write_table
 from passbar.core.tables import Row, Table, read_table, require_column
@@ -21,6 +22,8 @@ from passbar.review.queues import Queue, queue_subjects
 from passbar.review.subjects import input_text
 from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.labels import label_rows, read_samples, sources_of
+
+MOST_REPEATS = 5
 
 
 class Imported(Struct, frozen=True):
@@ -78,29 +81,53 @@ def import_labels(store: Store, path: Path, person: str, sheet: str | None = Non
     table = read_table(path, [*RESERVED_NAMES, *schema.current], sheet=sheet, exported=True)
     criteria, ignored = _columns(table, schema)
     rows: list[Row] = []
-    problems: list[Problem] = []
+    unread: Sequence[Problem] = ()
     try:
-        for row in table:
-            rows.append(row)
+        rows.extend(_without_texts(row) for row in table)
     except InputError as error:
-        problems += error.problems
+        unread = error.problems
+    # The numbers of the rows that have each fault.
+    faults: dict[str, set[int]] = defaultdict(set)
     with store.transaction():
         edits = _Edits(store, {_read_id(row)[0] for row in rows}, person)
         for row, criterion in product(rows, criteria):
             try:
                 edits.read(row, schema.get(criterion))
             except PassbarError as error:
-                problems.append(Problem(Location(table.file, row.line), f"row {row.number}: {error}"))
+                faults[str(error)].add(row.number)
         for change, number in edits.changes.values() if own_only else ():
             if change.person.casefold() != person.casefold():
-                message = f"row {number}: it is in the name of {change.person}, and you are signed in as {person}."
-                problems.append(Problem(Location(table.file, number), message))
-        if problems:
-            raise BadRows(sorted(dict.fromkeys(problems), key=lambda problem: problem.where.line))
+                faults[f"it is in the name of {change.person}, and you are signed in as {person}."].add(number)
+        if faults or unread:
+            # Not an InputError, which stops after the first few.
+            lines = [*_fault_lines(faults), *(problem.message for problem in unread)]
+            raise PassbarError("\n".join([*(f"{table.file}, {line}" for line in lines), "nothing was imported."]))
         changes = [change for change, _ in edits.changes.values()]
         set_labels(store, changes)
     withdrawn = sum(change.answer is None for change in changes)
     return Imported(len(changes) - withdrawn, withdrawn, edits.unchanged, ignored)
+
+
+def _without_texts(row: Row) -> Row:
+    """They are most of a sheet, and are only there to be read by people."""
+    return row._replace(cells={name: cell for name, cell in row.cells.items() if name not in ("input", "output")})
+
+
+def _fault_lines(faults: Mapping[str, Collection[int]]) -> list[str]:
+    """A line for each row, in order. A fault that many rows share is said once."""
+    lines = []
+    for fault, numbers in faults.items():
+        if len(numbers) > MOST_REPEATS:
+            lines.append((min(numbers), f"rows {_ranges(numbers)}: {fault}"))
+        else:
+            lines += [(number, f"row {number}: {fault}") for number in numbers]
+    return [line for _, line in sorted(lines)]
+
+
+def _ranges(numbers: Collection[int]) -> str:
+    """Such as "2-40, 43"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _read_id(row: Row) -> tuple[str, str, list[str]]:
@@ -125,7 +152,10 @@ class _Edits:
     def read(self, row: Row, criterion: Criterion) -> None:
         subject, queue, marks = _read_id(row)
         if subject not in self._stored:
-            raise PassbarError("its id names no stored output. Keep the id column as it was exported.")
+            raise PassbarError(
+                "the id names no output that is queued or labelled here. Keep the id column as it was exported. "
+                "For a sheet from another store, make its queue first."
+            )
         person = person_name(row.cells.get("person", "").strip() or self._default_person)
         if person not in self._people:
             person = self._spellings.setdefault(person.casefold(), person)
@@ -147,14 +177,6 @@ class _Edits:
         )
         if first.answer != answer:
             raise PassbarError(f'row {number} gives another "{criterion.name}" for the same output and person.')
-
-
-class BadRows(PassbarError):
-    """Lists every row, where an InputError stops after the first few."""
-
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        lines = [f"{problem.where.file}, {problem.message}" for problem in problems]
-        super().__init__("\n".join([*lines, "nothing was imported."]))
 
 
 def _columns(table: Table, schema: Schema) -> tuple[list[str], list[str]]:

@@ -8,12 +8,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.core.results import Sample
 from passbar.core.text import as_text
+from passbar.core.traces import canonical_id
 from passbar.datasets.case import TRACE
 from passbar.store.database import Store
-from passbar.store.labels import save_subjects
+from passbar.store.labels import save_subjects, sources_of, subjects_starting
 
 _COPY = "out-"
 
@@ -27,6 +29,15 @@ def subject_of(sample: Sample) -> str:
 
 def is_trace(subject: str) -> bool:
     return not subject.startswith(_COPY)
+
+
+def subject_named(store: Store, typed: str) -> str:
+    """The queued or labelled output that an id names: whole, by its start, or as an imported file had it."""
+    found = list(sources_of(store, [typed, canonical_id(typed)])) or subjects_starting(store, typed.strip().lower())
+    if len(found) != 1:
+        trouble = "more than one output's id starts with" if found else "no labelled output has the id"
+        raise PassbarError(f'{trouble} "{typed}". `passbar labels list` shows the ids.')
+    return found[0]
 
 
 def input_text(sample: Sample, brief: bool = False) -> str:

@@ -1,12 +1,13 @@
 """Dataset versions and their cases, as JSON text. A version is never edited."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 from peewee import chunked, fn
 
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
 from passbar.store.label_tables import DatasetCases, DatasetVersions
+from passbar.store.labels import rows_among
 from passbar.store.tables import Cases, Cells
 
 # A deleted version keeps its row, so that its number never comes to mean other cases.
@@ -35,22 +36,26 @@ def version_members(store: Store, name: str, version: int) -> dict[str, str]:
 def case_bodies(store: Store, hashes: Iterable[str]) -> Iterator[str]:
     """In the order given."""
     for some in chunked(hashes, KEYS_PER_QUERY):
-        found = dict(store.rows(DatasetCases.select().where(DatasetCases.hash.in_(some))))
+        found = dict(rows_among(store, DatasetCases.select(), DatasetCases.hash, some))
         yield from (found[case_hash] for case_hash in some)
 
 
-def insert_version(
-    store: Store, name: str, version: int, body: str, members: dict[str, str], cases: Sequence[tuple[str, str]]
-) -> None:
-    with store.transaction():
-        # In key order, the index is written once from end to end.
-        store.insert(DatasetCases, sorted(cases), on_conflict="keep")
-        store.insert(DatasetVersions, [(name, version, body, pack(members))])
+def insert_cases(store: Store, cases: Iterable[tuple[str, str]]) -> None:
+    """Each is a hash and a body."""
+    for some in chunked(cases, KEYS_PER_QUERY):
+        store.insert(DatasetCases, some, on_conflict="keep")
 
 
-def cases_mentioning(store: Store, text: str) -> list[tuple[str, str]]:
-    """(hash, body)."""
-    return store.rows(DatasetCases.select().where(DatasetCases.body.contains(text)))
+def insert_version(store: Store, name: str, version: int, body: str, members: dict[str, str]) -> None:
+    store.insert(DatasetVersions, [(name, version, body, pack(members))])
+
+
+def cases_mentioning(store: Store, text: str) -> Iterator[tuple[str, str]]:
+    """(hash, body), read a page at a time."""
+    hashes = [
+        one for (one,) in store.rows(DatasetCases.select(DatasetCases.hash).where(DatasetCases.body.contains(text)))
+    ]
+    return rows_among(store, DatasetCases.select(), DatasetCases.hash, hashes)
 
 
 def runs_mentioning(store: Store, texts: Iterable[str]) -> list[str]:

@@ -56,6 +56,12 @@ def sources_of(store: Store, subjects: Iterable[str]) -> dict[str, list[str]]:
     return found
 
 
+def subjects_starting(store: Store, start: str) -> list[str]:
+    """At most two, which is enough to tell whether the start of an id names one."""
+    query = SubjectSources.select(SubjectSources.subject).where(SubjectSources.subject.startswith(start))
+    return [subject for (subject,) in store.rows(query.distinct().limit(2))]
+
+
 def applied_events(store: Store, ids: Iterable[str]) -> set[str]:
     return {event for (event,) in rows_among(store, LabelEvents.select(), LabelEvents.id, ids)}
 

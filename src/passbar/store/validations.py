@@ -1,11 +1,11 @@
 """Validations of judges, the outputs behind them, and the judges that each run used."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from peewee import SQL, CompositeKey, DoubleField, IntegerField, Model, TextField, fn
+from peewee import SQL, CompositeKey, DoubleField, IntegerField, Model, TextField, chunked, fn
 
-from passbar.store.database import Store
+from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.tables import Cases, Cells, Scores
 
 
@@ -47,7 +47,7 @@ class RunJudges(Model):
         table_name = "run_judges"
 
 
-def save_validation(store: Store, row: tuple[str, str, float, str], items: Sequence[tuple[Any, ...]]) -> None:
+def save_validation(store: Store, row: tuple[str, str, float, str], items: Iterable[tuple[Any, ...]]) -> None:
     """Adds or replaces a row of Validations, and these of its items."""
     earlier = Validations.select(Validations.id).where(
         Validations.fingerprint == row[1], Validations.created_at < row[2]
@@ -55,7 +55,8 @@ def save_validation(store: Store, row: tuple[str, str, float, str], items: Seque
     with store.transaction():
         store.execute(ValidationItems.delete().where(ValidationItems.validation.in_(earlier)))
         store.insert(Validations, [row], on_conflict="replace")
-        store.insert(ValidationItems, items, on_conflict="replace")
+        for some in chunked(items, KEYS_PER_QUERY):
+            store.insert(ValidationItems, some, on_conflict="replace")
 
 
 def validation_bodies(store: Store, fingerprint: str | None = None) -> list[str]:

@@ -1,6 +1,6 @@
 """Keeping validations, finding them again, and changing a label in one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -13,8 +13,8 @@ from passbar.validation.records import Item, Validation
 _decode_item = msgspec.json.Decoder(Item).decode
 
 
-def keep(store: Store, validation: Validation, items: Collection[tuple[int, Item]]) -> None:
-    rows = [(validation.id, position, item.subject, item.cell, pack(item)) for position, item in items]
+def keep(store: Store, validation: Validation, items: Iterable[tuple[int, Item]]) -> None:
+    rows = ((validation.id, position, item.subject, item.cell, pack(item)) for position, item in items)
     save_validation(store, (validation.id, validation.fingerprint, validation.created_at, pack(validation)), rows)
 
 

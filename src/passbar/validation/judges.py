@@ -20,6 +20,7 @@ from passbar.validation.uses import name_of
 
 T = TypeVar("T")
 LISTED = 10
+_NAME_IT = "Name a check by its metric or type."
 
 
 class Judge(NamedTuple):
@@ -34,7 +35,13 @@ class Judge(NamedTuple):
         return name_of(self.check)
 
 
-def choose(candidates: Iterable[T], reference: str | None, facts: Callable[[T], tuple[str, Check]], where: str) -> T:
+def choose(
+    candidates: Iterable[T],
+    reference: str | None,
+    facts: Callable[[T], tuple[str, Check]],
+    where: str,
+    advice: str = _NAME_IT,
+) -> T:
     """`reference` is a metric, a type or the start of a fingerprint. It can be left out when there is one judge."""
     known = {facts(one)[0]: one for one in candidates}
     checks = {key: facts(one)[1] for key, one in known.items()}
@@ -48,7 +55,7 @@ def choose(candidates: Iterable[T], reference: str | None, facts: Callable[[T], 
     if len(fitting) == 1:
         return known[fitting[0]]
     if not fitting:
-        hint = did_you_mean(reference or "", map(name_of, checks.values())) or " Name a check by its metric or type."
+        hint = did_you_mean(reference or "", map(name_of, checks.values())) or f" {advice}"
         raise PassbarError(f"{where} has no judge" + (f' called "{reference}".' if reference else ".") + hint)
     lines = [f"{key[:8]}  {checks[key].metric or ''} {excerpt(str(checks[key]), 80)}" for key in fitting[:LISTED]]
     raise PassbarError(
@@ -81,5 +88,6 @@ def with_grader(judge: Judge, grader: str) -> Judge:
 def from_plan(plan: Plan, reference: str | None, where: str) -> Judge:
     distinct = {check.identity: check for case in plan.cases for _, check in case.walk_checks()}
     checks = {fingerprint(check): check for check in distinct.values()}
-    _, check = choose(checks.items(), reference, lambda pair: pair, where)
+    advice = f"{_NAME_IT} Or give another suite with -c, or write a judge with --rubric."
+    _, check = choose(checks.items(), reference, lambda pair: pair, where, advice)
     return Judge(check, plan, [key for key, one in checks.items() if one.judge or one is check])

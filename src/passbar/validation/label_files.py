@@ -18,7 +18,7 @@ from passbar.validation.answers import Words, is_blank, majority, people_of
 from passbar.validation.labelled import Labelled, midpoint_note
 from passbar.validation.ranks import best_cutoff
 from passbar.validation.records import Item, Method, People, Sampling, Split, scores_by_label
-from passbar.validation.sheet import Sheet
+from passbar.validation.sheet import Sheet, stem_of
 from passbar.validation.splits import FILE_ROW, split_of
 
 _HUMAN = ("human", "label", "human_label")
@@ -116,7 +116,7 @@ def _raters(sheet: Sheet, humans: Sequence[str]) -> list[str]:
     """The named columns, or beside "human" or "human_final", its numbered neighbours."""
     if len(humans) > 1:
         return list(humans)
-    stem = re.sub(r"(\d+|final)$", "", header_key(humans[0]))
+    stem = stem_of(humans[0])
     return [name for name in sheet.columns if stem and re.fullmatch(rf"{re.escape(stem)}\d+", header_key(name))]
 
 
@@ -148,7 +148,9 @@ def _samples(sheet: Sheet, output: str, hidden: Sequence[str | None]) -> list[Sa
 def read_labels(path: Path, given: Columns, split: Split = "all") -> Labelled:
     named = (given.judge_column, given.output_column, given.reason_column, given.group_by, given.pair_by)
     known = [*(given.human_columns or _HUMAN), *filter(None, named), *_OUTPUT, *_INPUT]
-    sheet = Sheet(path, known, given.sheet, given.where)
+    # A judge that is run may read any column. Verdicts that the file already holds need only these.
+    only = [*known, *_REASON, *_LENGTH, given.length_column or "length"] if given.judge_column else None
+    sheet = Sheet(path, known, given.sheet, given.where, only)
 
     def column(name: str | None, *usual: str) -> str | None:
         return sheet.column(name) if name else sheet.find(*usual)

@@ -6,6 +6,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Case
 from passbar.core.results import Reply, Sample, Score
@@ -99,6 +101,14 @@ async def score_samples(
 
     in_suites_words = as_suite_sample(judge.plan)
     samples = [in_suites_words(one) if _is_trace(one.id) else one for one in samples]
+    if len(variables := {name for case in judge.plan.cases for name in case.vars}) == 1:
+        # A file may call the suite's only variable "input", as an exported sheet does.
+        samples = [
+            replace(one, vars=dict.fromkeys(variables, one.prompt) | one.vars)
+            if one.prompt and one.id.startswith(FILE_ROW)
+            else one
+            for one in samples
+        ]
 
     async def ask(runtime: Runtime, index: int) -> Score:
         repeat, at = divmod(index, len(samples))

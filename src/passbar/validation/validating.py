@@ -63,7 +63,7 @@ def _record(store: Store, labelled: Labelled, items: list[Item], bar: float, **a
             one.findings.status != "inconclusive" for one in earlier if one.fingerprint == validation.fingerprint
         )
         if labelled.split not in ("train", "dev") or not any(decided):
-            keep(store, validation, list(enumerate(items)))
+            keep(store, validation, enumerate(items))
     return Result(validation, items)
 
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome
-from passbar.core.text import plural
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.versions import list_datasets, save_cases
 from passbar.review.harvest import Harvest
@@ -58,11 +57,10 @@ def add_page(request: Request, queue: str = "", trace: str = "") -> Page:
 @post("/api/datasets", "edit")
 def add_cases(request: Request, data: Addition) -> dict[str, Any]:
     """Make a dataset's next version from a queue's labelled items, or from a trace."""
-    note = f"added from trace {data.trace[:8]}" if data.trace else f"added from the labelled items of {data.queue}"
+    note = f"from trace {data.trace[:8]}" if data.trace else f"from the queue {data.queue}"
     (cases, _), store = _cases(request, data), store_of(request)
     saved = save_cases(data.name.strip(), cases, note=note, author=labeller(request), store=store)
-    merged = f" {plural(saved.duplicates, 'duplicate')} merged." if saved.duplicates else ""
-    message = f"{saved.dataset}: {saved.dataset.changes if saved.is_new else 'nothing changed'}.{merged}"
+    message = f"{saved.dataset} {saved.summary}"
     describe(request, "changed", f"dataset {saved.dataset}")
     return {"dataset": saved.dataset, "location": f"/datasets/{quote(str(saved.dataset), '@')}", "message": message}
 

@@ -9,8 +9,9 @@ from starlette.responses import StreamingResponse
 
 from passbar.core.errors import PassbarError
 from passbar.datasets.diff import diff_versions
+from passbar.datasets.erasure import deleted_traces
 from passbar.datasets.export import exported
-from passbar.datasets.versions import Dataset, history, list_datasets, load_dataset
+from passbar.datasets.versions import Dataset, history, list_datasets, load_dataset, version_before
 from passbar.web import pages
 from passbar.web.access import describe
 from passbar.web.routing import Request, get, in_threads, store_of
@@ -33,13 +34,13 @@ def datasets_page(request: Request) -> pages.Page:
 @get("/datasets/{reference:str}", "read")
 def dataset_page(request: Request, reference: str, page: int = 1, changes: bool = False) -> pages.Page:
     store, dataset = store_of(request), _named(request, reference)
-    versions = history(store, dataset.name)
-    before = versions[versions.index(dataset) - 1] if changes and dataset != versions[0] else None
+    before = version_before(store, dataset) if changes else None
     start = min(max(page - 1, 0), max(dataset.size - 1, 0) // PAGE_CASES) * PAGE_CASES
+    cases = [] if before else list(dataset.cases(store, start, start + PAGE_CASES))
     return pages.page(
-        request, "datasets/version.html", dataset=dataset, versions=versions[::-1], start=start, size=PAGE_CASES,
+        request, "datasets/version.html", dataset=dataset, versions=history(store, dataset.name)[::-1], start=start,
         diff=diff_versions(store, before, dataset, PAGE_CASES) if before else None,
-        cases=[] if before else list(dataset.cases(store, start, start + PAGE_CASES)),
+        size=PAGE_CASES, cases=cases, gone=deleted_traces(store, cases),
     )  # fmt: skip
 
 
