@@ -192,7 +192,10 @@ class EvaluationDataset:
         from passbar.datasets.versions import load_dataset
 
         stored = load_dataset(alias if version is None else f"{alias}@{version}")
-        cases, layout, goldens = list(stored.cases()), Layout({"input_key_name": input_key_name}), []
+        cases, goldens = list(stored.cases()), []
+        names = {name for case in cases for name in case.vars}
+        is_the_only_one = len(names) == 1 and input_key_name == "input" and names.isdisjoint(("scenario", "turns"))
+        layout = Layout({"input_key_name": names.pop() if is_the_only_one else input_key_name})
         if layout.suits_conversations(case.vars for case in cases):
             layout = layout.for_conversations()
         for case in cases:

@@ -111,3 +111,8 @@ def test_malformed_json_is_reported_at_its_line(tmp_path, text):
     (tmp_path / "goldens.json").write_text(text)
     with pytest.raises(PassbarError, match=r"goldens\.json:3: this is not valid JSON at column 2"):
         EvaluationDataset().add_goldens_from_json_file(tmp_path / "goldens.json")
+
+
+def test_a_lone_variable_is_the_input_whatever_its_name(cli):
+    cli("dataset", "import", "asked", cli.write("asked.csv", "question\nWhere is my bike?\n"))
+    assert [golden.input for golden in EvaluationDataset().pull("asked").goldens] == ["Where is my bike?"]

@@ -202,3 +202,14 @@ def test_real_replies_convict_only_a_case_that_is_about_the_rule(cli, server, de
         prompts=["When cost is a difficulty, mention the fee waiver. {{q}}"], providers=["openai:chat:m"], tests=[test]
     )
     assert cli("audit").code == code
+
+
+def test_a_check_that_catches_an_edit_to_the_prompt_is_not_blamed(cli):
+    tests = [{"description": "return window", "vars": {"q": "x"}, "assert": [{"type": "contains", "value": "21 days"}]}]
+    assert cli.eval(prompts=["The return window is 21 days. {{q}}"], providers=["echo"], tests=tests).code == 0
+    broken = cli.eval(prompts=["The return window is 14 days. {{q}}"], providers=["echo"], tests=tests)
+    assert (broken.code, "A test may be wrong" in broken.out + broken.err) == (100, False)
+    done = cli("audit", "--json")
+    [finding] = [one for one in done.json["findings"] if one["kind"] == "conflicting-figure"]
+    assert (done.code, finding["severity"]) == (0, "warning")
+    assert "the prompt has changed since" in finding["evidence"]

@@ -140,7 +140,8 @@ class StoredSession:
         rate = summary.columns[0].pass_rate
         terminal.write_line(f"{summary}" + (f": {percent(rate.value)}, 95% interval {interval(rate)}" if rate else ""))
         if judges := run_line(self._store, run):
-            terminal.write_line(judges)
+            # With no suite to find the judge in, the command must be told the metric.
+            terminal.write_line(judges.replace("judge validate`", "judge validate --metric FILE.py:NAME`"))
         if run.gate and self._gated:
             passed = run.gate.passed
             terminal.write_line(

@@ -27,13 +27,13 @@ def _is_cheap(case: Case) -> bool:
     return all(script.language == "javascript" and not script.path for script in scripts)
 
 
-async def _first_error(cases: list[Case], plan: Plan) -> Finding | None:
+async def _first_error(cases: list[Case], plan: Plan, history: History) -> Finding | None:
     async with Runtime(plan) as runtime:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(SECONDS):
                 for case in cases:
                     await asyncio.sleep(0)
-                    findings, _ = without_dismissed(await audit_cases([case], plan, runtime, History(plan)), [case])
+                    findings, _ = without_dismissed(await audit_cases([case], plan, runtime, history), [case])
                     # One case cannot show that a check which all of them share is constant.
                     if errors := [one for one in findings if one.severity == "error" and one.kind != "cannot-fail"]:
                         return runtime.secrets.redact(errors[0])
@@ -45,7 +45,10 @@ def audit_hint(plan: Plan, store: Store, run: Run) -> str | None:
         cell.case.key for cell in read_cells(store, run.id, Cells.outcome == Outcome.FAIL.value, limit=MOST_CELLS)
     }
     cases = list(islice((case for case in plan.cases if case.key in failing and _is_cheap(case)), MOST_CASES))
-    finding = asyncio.run(_first_error(cases, plan)) if cases else None
+    if not cases:
+        return None
+    history = History(plan, store, run, [case.key for case in cases])
+    finding = asyncio.run(_first_error(cases, plan, history))
     if finding is None:
         return None
     return (

@@ -1,7 +1,7 @@
 """What stored results say about a check."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -16,34 +16,40 @@ from passbar.review.subjects import subject_of
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.runs import list_runs
+from passbar.store.tables import Cells
 
 RECENT_RUNS = 20
 # More cells of one case than this add nothing but memory.
 CELLS_PER_CASE = 12
 
 
-def _cells_by_case(store: Store, run: Run | None, with_samples: bool = True) -> dict[str, list[Cell]]:
+def _cells_by_case(
+    store: Store, run: Run | None, keys: Sequence[str], with_samples: bool = True
+) -> dict[str, list[Cell]]:
     found: dict[str, list[Cell]] = defaultdict(list)
-    for cell in read_cells(store, run.id) if run else ():
+    chosen = [Cells.case_key.in_(keys)] if keys else []
+    for cell in read_cells(store, run.id, *chosen) if run else ():
         if len(found[cell.case.key]) < CELLS_PER_CASE:
             found[cell.case.key].append(cell if with_samples else replace(cell, sample=Sample(cell.sample.id, {})))
     return found
 
 
-class History:
-    """A suite's latest run and the one before it. With no store, it is empty."""
+def _templates(run: Run) -> list[str]:
+    return [target.prompt.template for target in run.targets]
 
-    def __init__(self, plan: Plan, store: Store | None = None, latest: Run | None = None) -> None:
-        self.runs = (
-            [run for run in list_runs(store, suite=plan.suite, limit=RECENT_RUNS) if run.complete] if store else []
-        )
+
+class History:
+    """A suite's latest run and the one before it: all of their cases, or those with these `keys`."""
+
+    def __init__(self, plan: Plan, store: Store, latest: Run | None = None, keys: Sequence[str] = ()) -> None:
+        self.runs = [run for run in list_runs(store, suite=plan.suite, limit=RECENT_RUNS) if run.complete]
         self.latest = latest or next(iter(self.runs), None)
         self._before = next((run for run in self.runs if self.latest and run.started_at < self.latest.started_at), None)
-        self._cells = _cells_by_case(store, self.latest) if store else {}
+        self._cells = _cells_by_case(store, self.latest, keys)
         # Only its outcomes are compared, and its texts would double the memory.
-        self._earlier = _cells_by_case(store, self._before, with_samples=False) if store else {}
+        self._earlier = _cells_by_case(store, self._before, keys, with_samples=False)
         subjects = [subject_of(cell.sample) for cells in self._cells.values() for cell in cells]
-        self._labels = labels_of(store, subjects) if store else {}
+        self._labels = labels_of(store, subjects)
         self._regressed = [
             cell
             for cells in self._cells.values()
@@ -67,6 +73,18 @@ class History:
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
         yield from filter(None, (self._disagrees(subject), _always_fails(subject), self._turned_green(subject)))
+
+    def passed_before_the_prompt_changed(self, subject: Subject) -> str | None:
+        """The run in which the check last passed, if the prompts have been edited since."""
+        if not (self.latest and self._before) or _templates(self.latest) == _templates(self._before):
+            return None
+        passed = (
+            one.fingerprint == score.fingerprint and one.outcome is Outcome.PASS
+            for cell, score in subject.stored_scores()
+            if (earlier := self._earlier_form(cell))
+            for one in earlier.scores
+        )
+        return self._before.id if not subject.has_passed and any(passed) else None
 
     def _turned_green(self, subject: Subject) -> Finding | None:
         others = {cell.case.title for cell in self._regressed if cell.case.key != subject.setting.case.key}

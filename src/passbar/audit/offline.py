@@ -58,6 +58,11 @@ async def _case_findings(subjects: list[Subject], history: History) -> list[Find
     found = []
     for subject in subjects:
         fault = None if subject.probe.timeout else faults[subject.path]
+        if fault and (run := history.passed_before_the_prompt_changed(subject)):
+            # The check may be doing its job: catching an edit that was not meant.
+            fault.severity, fault.edit = "warning", {}
+            fault.evidence += f" It passed in run {run}, and the prompt has changed since."
+            fault.fix = f"Undo the change to the prompt if it was not meant. If it was: {fault.fix}"
         suspicions = (
             [] if fault and fault.severity == "error" else [*history.findings(subject), compound_rubric(subject)]
         )
