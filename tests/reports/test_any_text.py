@@ -3,7 +3,7 @@ import json
 from xml.etree import ElementTree
 
 import yaml
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 from support.json_values import texts
 
@@ -12,6 +12,7 @@ from passbar.core.yamlfile import parse_yaml
 
 @settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(st.lists(texts.filter(bool), min_size=5, max_size=10))
+@example(["=1+1", "a"])
 def test_any_output_leaves_every_results_file_readable(cli, outputs):
     checks = [{"type": "equals", "value": "never this"}]
     tests = [{"description": f"n{n}", "providerOutput": text, "assert": checks} for n, text in enumerate(outputs)]

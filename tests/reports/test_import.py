@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from support.changing import changes, run_app
 from support.fake_server import PASSING_VERDICT
@@ -47,7 +47,7 @@ results = st.tuples(
 rows = st.tuples(cases, st.lists(st.tuples(samples, results), min_size=1, max_size=2))
 
 
-@settings(max_examples=30, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(st.lists(rows, min_size=1, max_size=3), st.sampled_from(["r.json", "r.jsonl"]))
 def test_a_round_trip_loses_nothing(drawn, name):
     assign_keys([case for case, _ in drawn])

@@ -15,12 +15,11 @@ from passbar.core.text import NOT_JSON, json_text, parse_json
 from passbar.core.version import __version__
 from passbar.engine.tally import summary_of
 from passbar.reports.judge_wording import run_marks
-from passbar.scripting.context import describe_case, describe_reply
+from passbar.scripting.context import describe_case, describe_result
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.runs import run_source
 
-_FAILURE_REASONS = {Outcome.FAIL: 1, Outcome.ERROR: 2}
 _encode = msgspec.json.Encoder().encode
 
 
@@ -76,38 +75,22 @@ def _row(
     cell: Cell, test_case: dict[str, Any], target: Target, prompt_id: str, states: Mapping[str, Any]
 ) -> dict[str, Any]:
     """`test_case` is as `describe_case` gives it. `states` holds each judge's validation, by fingerprint."""
-    sample, passed = cell.sample, cell.outcome is Outcome.PASS
-    response, provider = describe_reply(sample.reply), cell.case.setup.provider or target.provider
+    sample = cell.sample
+    row = describe_result(cell, target, test_case, _components(test_case["assert"], cell.scores, states))
+    row["provider"]["id"] = without_secrets(row["provider"]["id"])
+    row["prompt"]["raw"] = _compact_if_json(sample.prompt)
+    row["gradingResult"]["namedScores"] = cell.named_scores
+    if sample.error:
+        row["response"]["error"] = sample.error
     return {
         "id": sample.id,
-        "testIdx": cell.row,
-        "promptIdx": cell.column,
-        "promptId": prompt_id,
-        "repeatIndex": cell.repeat,
         "caseKey": cell.case.key,
         "outcome": cell.outcome,
-        "success": passed,
-        "score": cell.score,
-        "failureReason": _FAILURE_REASONS.get(cell.outcome, 0),
-        "error": cell.reason if cell.outcome in _FAILURE_REASONS else None,
         "mandatory": cell.case.mandatory,
-        "namedScores": cell.named_scores,
-        "latencyMs": sample.reply.latency_ms,
-        "cost": sample.reply.cost,
-        "vars": sample.vars,
-        "metadata": sample.reply.metadata | cell.case.metadata,
-        "testCase": test_case,
-        "tokenUsage": response["tokenUsage"],
-        "provider": {"id": without_secrets(provider.id), "label": provider.label},
-        "prompt": {"raw": _compact_if_json(sample.prompt), "label": target.prompt.name},
-        "response": response | {"error": sample.error} if sample.error else response,
-        "gradingResult": {
-            "pass": passed,
-            "score": cell.score,
-            "reason": cell.reason,
-            "namedScores": cell.named_scores,
-            "componentResults": _components(test_case["assert"], cell.scores, states),
-        },
+        "repeatIndex": cell.repeat,
+        "promptId": prompt_id,
+        **row,
+        "tokenUsage": row["response"]["tokenUsage"],
     }
 
 
