@@ -10,7 +10,7 @@ from support.json_values import texts
 from passbar.core.yamlfile import parse_yaml
 
 
-@settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck))
 @given(st.lists(texts.filter(bool), min_size=5, max_size=10))
 @example(["=1+1", "a"])
 def test_any_output_leaves_every_results_file_readable(cli, outputs):
