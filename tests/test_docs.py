@@ -1,7 +1,6 @@
 """The manual stays true. Run this file to rewrite the command reference."""
 
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -35,11 +34,9 @@ def reference():
     return "\n".join(parts)
 
 
-def shown_commands(page):
-    """Each `passbar ...` line in a page's shell and workflow blocks, as its arguments."""
-    for block in re.findall(r"```(?:sh|yaml)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
-        for line in re.findall(r"(?:^\s*|run: |&& )passbar (.*)", block.replace("\\\n", " "), re.MULTILINE):
-            yield shlex.split(re.split(r" [|>&]", line)[0], comments=True)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_the_command_reference_is_current():
@@ -47,14 +44,23 @@ def test_the_command_reference_is_current():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_commands_parse(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
-    known = dict(commands())
-    for words in shown_commands(page):
-        depth = next(depth for depth in (1, 2, 3) if f"passbar {' '.join(words[:depth])}" in known)
-        command = known[f"passbar {' '.join(words[:depth])}"]
-        command.make_parser(click.Context(command, **command.context_settings)).parse_args(words[depth:])
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_and_options_that_the_text_mentions_exist(page):
+    """tests/docs runs those that are in blocks."""
+    for mention in re.findall(r"(?<!`)`passbar ([^`]+)`", page.read_text(encoding="utf-8")):
+        command, words = root, mention.split()
+        while isinstance(command, click.Group) and words and not words[0].startswith("-"):
+            command = command.get_command(click.Context(command), words.pop(0))
+            assert command, mention
+        options = {name for param in command.params for name in (*param.opts, *param.secondary_opts)}
+        assert {word for word in words if re.fullmatch(r"--?[a-z-]+", word)} <= options | {"--help"}, mention
 
 
 def test_the_demo_leaves_something_on_every_page(cli, tmp_path, monkeypatch, request):
