@@ -7,10 +7,10 @@ BIN := .venv/bin
 demo: .venv/.installed
 	rm -rf .demo
 	$(BIN)/python examples/demo.py .demo
-	@printf '\nNow run `make view` to open it all in your browser. The suites are in .demo/bike-hire.\n'
+	@printf '\nRun `make view` to open it in your browser. The suites are in .demo/bike-hire.\n'
 
 view: .venv/.installed
-	PASSBAR_HOME=.demo/store $(BIN)/passbar view
+	env -u PASSBAR_DATABASE_URL PASSBAR_HOME=.demo/store $(BIN)/passbar view
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto

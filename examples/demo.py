@@ -21,6 +21,14 @@ WRONG_TEST = """
   assert:
     - {type: contains, value: $4}
 """
+WORTH_OPENING = """
+In the viewer, look at:
+  Runs      "What changed" on the run with a failed mandatory case, and the audit's finding on the newest run
+  Traces    those with negative feedback, and how phone and card numbers are masked
+  Queues    "complaints", which has items left for you to label
+  Labels    the failure modes, and under Datasets the cases that came from them
+  Judges    where "answers" disagrees with its labels
+  Red team  the transcript of each finding"""
 GIVES_UP = "gives-up", "Passed the question on instead of answering it."
 WRONG_TOPIC = "wrong-topic", "Answered with a policy line about something else."
 
@@ -71,14 +79,14 @@ def label_traces() -> None:
         mode, note = GIVES_UP if "I do not know" in trace["final_output"] else WRONG_TOPIC
         passbar("labels", "set", trace["trace_id"], "overall", "fail")
         passbar("labels", "set", trace["trace_id"], "note", note)
-        passbar("labels", "group", mode, trace["trace_id"])
+        passbar("labels", "group", mode, trace["trace_id"], "-d", note)
     passbar("dataset", "add", "complaints", "--queue", "complaints", "--input-name", "question", show=1)
 
 
 def validate_the_judge() -> None:
     print("\n3. Validate a judge against labels, and correct its pass rate")
     passbar("eval", "-c", "judged.yaml", "--pass-rate", "50")
-    passbar("labels", "define", "answers", "-d", "The reply gives the customer what they asked for.")
+    passbar("labels", "define", "answers", "-d", "The reply does not give the customer what they asked for.")
     passbar("queue", "create", "judge-check", "--run", "latest", "--criterion", "answers", "-n", "70", "--seed", "1")
     passbar("labels", "import", "labels.csv")
     passbar("judge", "validate", "-c", "judged.yaml", show=1)
@@ -109,6 +117,7 @@ def main(folder: Path) -> None:
     os.chdir(folder / "bike-hire")
     for step in (evaluate_and_break, label_traces, validate_the_judge, red_team, find_a_wrong_test):
         step()
+    print(WORTH_OPENING)
 
 
 if __name__ == "__main__":
