@@ -69,8 +69,9 @@ def hosted_model(call):
 
 
 def as_suite(fragment):
-    """The example's suite, with the fragment in its place."""
+    """A suite of one question to the example app, with the fragment in its place."""
     suite = yaml.safe_load((EXAMPLE / "passbar.yaml").read_text(encoding="utf-8"))
+    suite["tests"] = [{"vars": {"question": "Can I cancel for a refund?"}}]
     part = yaml.safe_load(fragment.text)
     if isinstance(part, list):
         part = {"assert": part} if "type" in part[0] else {"tests": part}
@@ -91,7 +92,9 @@ class Reader:
                 self.run("python examples.py")
             case Fragment():
                 self._save("fragment.yaml", self.readdressed(yaml.safe_dump(as_suite(step))))
-                self.run("passbar validate -c fragment.yaml")
+                self.run("passbar eval -c fragment.yaml --pass-rate 0 -o fragment.jsonl")
+                results = (self._terminal.folder / "fragment.jsonl").read_bytes().splitlines()
+                assert {json.loads(line)["outcome"] for line in results} <= {"pass", "fail"}, text
             case Command() if SERVES.match(text):
                 self._serve(step, text)
             case Command() if step.keeps_running:
