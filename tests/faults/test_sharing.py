@@ -2,7 +2,10 @@
 
 import itertools
 import random
+import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from support.command import wait_until
 from support.faults import assert_sound, finished, numbered
@@ -14,6 +17,21 @@ def test_several_first_runs_share_one_new_store(cli):
     runs = [finished(process) for process in [cli.spawn("eval") for _ in range(3)]]
     assert [(done.code, done.err) for done in runs] == [(0, "")] * 3
     assert [run["passed"] for run in cli("list", "--json").json] == [200] * 3
+
+
+def test_a_run_waits_for_a_locked_store_and_does_not_pile_up_unsaved_calls(cli, server):
+    count = 3000
+    server.script(lambda call: call.last_message)
+    cli.suite(providers=["openai:chat:m"], tests=[{"vars": {"t": list(map(str, range(count)))}}])
+    process = cli.spawn("eval", "--json", "-j", 8)
+    wait_until(lambda: len(server.calls) > 100)
+    with closing(sqlite3.connect(cli.home / "passbar.db", timeout=30)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        time.sleep(1.5)
+        made = len(server.calls)
+        time.sleep(0.5)
+        assert len(server.calls) == made < count
+    assert (finished(process).json["unchecked"], len(server.calls)) == (count, count)
 
 
 def test_runs_meet_no_lock_and_a_killed_server_loses_nothing_acknowledged(cli, site):

@@ -83,6 +83,22 @@ def test_an_eval_killed_at_random_points_ends_with_each_cell_once(cli, server):
     assert [run["passed"] for run in cli("list", "--json").json] == [count]
 
 
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
+def test_an_eval_stopped_while_it_saves_many_cells_at_once_stores_each_once(cli, stop):
+    """Instant cells are saved in large batches, on a second thread."""
+    count = 6000
+    cli.suite(tests=[{"vars": {"t": list(map(str, range(count)))}, "assert": [{"type": "equals", "value": "{{t}}"}]}])
+    saved(cli)
+    process = cli.spawn("eval")
+    wait_until(lambda: query(cli, "SELECT COUNT(*) FROM cells")[0][0] > 40)
+    process.send_signal(stop)
+    finished(process)
+    assert_sound(cli)
+    assert cli("eval", "--resume", "--json").json["passed"] == count
+    for table in ("cells", "samples", "scores"):
+        assert query(cli, f"SELECT COUNT(*) FROM {table}") == [(count,)]
+
+
 def test_an_import_killed_at_random_points_leaves_only_whole_traces(cli):
     chance, count = random.Random(2), 900
     records = (export(*(span(trace, one) for one in range(1, 11))) for trace in range(1, count + 1))

@@ -1,6 +1,8 @@
 """What a run gives: samples, scores, cells and their totals."""
 
 import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -93,6 +95,24 @@ class Score(Struct, frozen=True, omit_defaults=True):
     named: dict[str, float] = {}
     details: dict[str, Any] = {}
     parts: tuple["Score", ...] = ()
+
+
+def walk_scores(scores: Sequence[Score]) -> Iterator[Score]:
+    for one in scores:
+        yield one
+        if one.parts:
+            yield from walk_scores(one.parts)
+
+
+def named_totals(scores: Sequence[Score]) -> dict[str, tuple[float, float]]:
+    """For each metric, the weighted sum of its scores and the sum of their weights."""
+    totals: dict[str, tuple[float, float]] = defaultdict(lambda: (0, 0))
+    for one in walk_scores(scores):
+        if (one.metric or one.named) and one.outcome in (Outcome.PASS, Outcome.FAIL):
+            weight = one.weight or 1
+            for name, value in (one.named | {one.metric: one.value} if one.metric else one.named).items():
+                totals[name] = totals[name][0] + value * weight, totals[name][1] + weight
+    return totals
 
 
 class Cell(Struct, frozen=True):

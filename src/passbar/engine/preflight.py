@@ -1,12 +1,12 @@
 """What can be known before any call: whether the providers can work, and what a run would send and cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from passbar.checks.base import check_types
 from passbar.core.errors import PassbarError
-from passbar.core.plan import Plan, ProviderSpec
+from passbar.core.plan import Check, Plan, ProviderSpec
 from passbar.core.redaction import without_secrets
 from passbar.core.text import as_text
 from passbar.engine.produce import request_for
@@ -22,11 +22,17 @@ def providers_of(plan: Plan) -> Iterator[ProviderSpec]:
     """Each target's provider, each test's own, and each judge."""
     yield from (target.provider for target in plan.targets)
     named: dict[int, ProviderSpec | None] = {}
+
+    def note_judges(checks: Sequence[Check]) -> None:
+        for check in checks:
+            if check.judge or check.embedder:
+                named[id(check.judge)], named[id(check.embedder)] = check.judge, check.embedder
+            if check.children:
+                note_judges(check.children)
+
     for case in plan.cases:
         named[id(case.setup.provider)] = case.setup.provider
-        for _, check in case.walk_checks():
-            if check.judge or check.embedder:
-                named |= {id(check.judge): check.judge, id(check.embedder): check.embedder}
+        note_judges(case.checks)
     yield from filter(None, named.values())
 
 

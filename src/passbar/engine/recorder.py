@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from passbar.core.results import Cell, Reply
 from passbar.store.cache import ReplyCache
@@ -11,6 +12,10 @@ from passbar.store.database import Store, StoreError
 from passbar.store.runs import mark_alive
 
 SAVE_EVERY_SECONDS = 0.05
+# This many cells are saved on another thread, so that the database works while the next calls are made.
+DENSE_CELLS = 32
+# Past this, the run waits for that thread, so that unsaved work cannot pile up.
+SLOW_SAVE_SECONDS = 0.25
 # A run shows that it is going this often, and counts as stopped once it has missed a few turns.
 HEARTBEAT_SECONDS = 5
 ALIVE_SECONDS = 20
@@ -34,22 +39,41 @@ class Recorder:
         self._due.set()
 
     def save(self) -> None:
-        with self._store.transaction():
-            self._cache.flush()
-            save_cells(self._store, self._run_id, self._cells)
-        self._cells.clear()
+        cells = self._cells.copy()
+        with self._cache.flushing():
+            save_cells(self._store, self._run_id, cells)
+        del self._cells[: len(cells)]
 
     async def keep_saving(self) -> None:
-        heartbeat = asyncio.create_task(self._keep_alive())
+        heartbeat, writer = asyncio.create_task(self._keep_alive()), None
         try:
             while True:
                 await self._due.wait()
                 self._due.clear()
                 started = time.monotonic()
-                self.save()
+                if len(self._cells) < DENSE_CELLS:
+                    self.save()
+                else:
+                    writer = writer or ThreadPoolExecutor(1, "passbar-recorder")
+                    await self._save_on(writer)
                 await asyncio.sleep(max(SAVE_EVERY_SECONDS - (time.monotonic() - started), 0))
         finally:
             heartbeat.cancel()
+            if writer:
+                writer.submit(self._store.leave_thread)
+                writer.shutdown()
+
+    async def _save_on(self, writer: ThreadPoolExecutor) -> None:
+        saved = writer.submit(self.save)
+        with contextlib.suppress(TimeoutError):
+            # Not `wait_for`: before Python 3.12, it swallows a cancellation that comes as the save ends.
+            async with asyncio.timeout(SLOW_SAVE_SECONDS):
+                await asyncio.wrap_future(saved)
+        # One that had not begun is cancelled by the timeout, and its cells wait for the next turn.
+        if saved.cancelled():
+            self._due.set()
+        else:
+            saved.result()
 
     async def _keep_alive(self) -> None:
         while self._run_id:

@@ -1,8 +1,7 @@
 """The second step: a sample and a case's checks give scores, and the scores give the cell's outcome."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +10,8 @@ from passbar.checks.base import CheckError, Trial, Verdict, check_types, fingerp
 from passbar.checks.scripts import call_with_output, read_result
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Case, Check, Job, ProviderSpec
-from passbar.core.results import Cell, Outcome, Sample, Score
+from passbar.core.results import Cell, Outcome, Sample, Score, named_totals
+from passbar.core.results import walk_scores as walk_scores
 from passbar.engine.produce import TRANSFORM_FAILED, transformed, without_output
 from passbar.providers.runtime import Runtime
 from passbar.scripting.context import describe_components, describe_usage
@@ -87,25 +87,34 @@ def decided(trial: Trial, verdict: Verdict, parts: tuple[Score, ...] = ()) -> Sc
     if trial.check.negate and not verdict.final:
         passed, value = not passed, 1 - value
     outcome = Outcome.PASS if passed else Outcome.FAIL
-    return score_of(
-        trial, outcome, value, verdict.reason, named=verdict.named or {}, details=verdict.details or {}, parts=parts
-    )
+    return score_of(trial, outcome, value, verdict.reason, verdict.named, verdict.details, parts)
 
 
-def score_of(trial: Trial, outcome: Outcome, value: float, reason: str, **fields: Any) -> Score:
+def score_of(
+    trial: Trial,
+    outcome: Outcome,
+    value: float,
+    reason: str,
+    named: dict[str, float] | None = None,
+    details: dict[str, Any] | None = None,
+    parts: tuple[Score, ...] = (),
+) -> Score:
     check, replies = trial.check, trial.judge_replies
-    if check.judge:
-        costs = [reply.cost for reply in replies if reply.cost is not None]
-        fields |= {
-            "author_kind": "judge",
-            "author": check.judge.id,
-            "model": replies[-1].model if replies else None,
-            "cost": sum(costs) if costs else None,
-            "cached": bool(replies) and all(reply.cached for reply in replies),
-        }
     metric = render(check.metric, trial.sample.vars) if check.metric else None
-    return Score(
-        check.name, outcome, value, reason, fingerprint=fingerprint(check), metric=metric, weight=check.weight, **fields
+    made = Score(
+        check.name, outcome, value, reason, fingerprint=fingerprint(check), metric=metric, weight=check.weight,
+        named=named or {}, details=details or {}, parts=parts,
+    )  # fmt: skip
+    if not check.judge:
+        return made
+    costs = [reply.cost for reply in replies if reply.cost is not None]
+    return replace(
+        made,
+        author_kind="judge",
+        author=check.judge.id,
+        model=replies[-1].model if replies else None,
+        cost=sum(costs) if costs else None,
+        cached=bool(replies) and all(reply.cached for reply in replies),
     )
 
 
@@ -126,24 +135,6 @@ def combine(scores: Sequence[Score], threshold: float | None) -> tuple[Outcome, 
     if value >= threshold - _TOLERANCE:
         return Outcome.PASS, value, f"score {value:.4g} reaches the threshold of {threshold:g}"
     return Outcome.FAIL, value, f"score {value:.4g} is under the threshold of {threshold:g}"
-
-
-def walk_scores(scores: Sequence[Score]) -> Iterator[Score]:
-    for one in scores:
-        yield one
-        if one.parts:
-            yield from walk_scores(one.parts)
-
-
-def named_totals(scores: Sequence[Score]) -> dict[str, tuple[float, float]]:
-    """For each metric, the weighted sum of its scores and the sum of their weights."""
-    totals: dict[str, tuple[float, float]] = defaultdict(lambda: (0, 0))
-    for one in walk_scores(scores):
-        if (one.metric or one.named) and one.outcome in (Outcome.PASS, Outcome.FAIL):
-            weight = one.weight or 1
-            for name, value in (one.named | {one.metric: one.value} if one.metric else one.named).items():
-                totals[name] = totals[name][0] + value * weight, totals[name][1] + weight
-    return totals
 
 
 def make_cell(job: Job, sample: Sample, scores: tuple[Score, ...]) -> Cell:

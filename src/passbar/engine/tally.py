@@ -5,18 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from passbar.core.intervals import repeated_rate, wilson
-from passbar.core.results import Cell, ColumnSummary, Counts, Outcome, Run, Summary
+from passbar.core.results import Cell, ColumnSummary, Counts, Outcome, Run, Summary, named_totals, walk_scores
 from passbar.engine.derived import derive
-from passbar.engine.score import named_totals, walk_scores
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 
 
 def _count(counts: Counts, outcome: Outcome) -> None:
-    counts.passed += outcome is Outcome.PASS
-    counts.failed += outcome is Outcome.FAIL
-    counts.errors += outcome is Outcome.ERROR
-    counts.unchecked += outcome is Outcome.UNCHECKED
+    if outcome is Outcome.PASS:
+        counts.passed += 1
+    elif outcome is Outcome.FAIL:
+        counts.failed += 1
+    elif outcome is Outcome.ERROR:
+        counts.errors += 1
+    else:
+        counts.unchecked += 1
 
 
 class Tally:

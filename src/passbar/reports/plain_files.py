@@ -7,10 +7,9 @@ from itertools import groupby
 from textwrap import indent
 from typing import BinaryIO
 
-from passbar.core.results import Cell, Outcome, Run
+from passbar.core.results import Cell, Outcome, Run, walk_scores
 from passbar.core.table_writer import Value, guarded
 from passbar.core.text import as_text, json_text
-from passbar.engine.score import walk_scores
 from passbar.engine.tally import summary_of
 from passbar.reports.judge_wording import run_line, run_marks
 from passbar.reports.run_facts import cell_title, run_title, wrong_reasons

@@ -1,6 +1,8 @@
 """Replies that have been paid for."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -33,8 +35,8 @@ class ReplyCache:
         self._lookup, _ = store.db.get_sql_context().sql(lookup).query()
 
     def get(self, key: str) -> Reply | None:
-        if key in self._unsaved:
-            return self._unsaved[key]
+        if unsaved := self._unsaved.get(key):
+            return unsaved
         for created_at, reply in self._store.db.execute_sql(self._lookup, (key,)).fetchall():
             if time.time() - created_at < self._lifetime:
                 return _decode_reply(reply)
@@ -44,9 +46,19 @@ class ReplyCache:
         self._unsaved[key] = reply
 
     def flush(self) -> None:
-        rows = [(key, time.time(), pack(reply)) for key, reply in self._unsaved.items()]
-        self._store.insert(Cache, rows, on_conflict="replace")
-        self._unsaved.clear()
+        if self._unsaved:
+            with self.flushing():
+                pass
+
+    @contextlib.contextmanager
+    def flushing(self) -> Iterator[None]:
+        """A transaction that saves the buffer. Until it ends, other threads still find those replies in the buffer."""
+        replies, now = self._unsaved.copy(), time.time()
+        with self._store.transaction():
+            self._store.insert(Cache, [(key, now, pack(reply)) for key, reply in replies.items()], "replace")
+            yield
+        for key in replies:
+            self._unsaved.pop(key, None)
 
     def stats(self) -> CacheStats:
         totals = Cache.select(fn.COUNT(Cache.key), fn.SUM(fn.LENGTH(Cache.reply)), fn.MIN(Cache.created_at))

@@ -9,11 +9,11 @@ from peewee import Tuple, chunked
 
 from passbar.core.plan import Case, Check, Origin, ProviderSpec
 from passbar.core.redaction import without_secrets
-from passbar.core.results import Cell, Outcome
+from passbar.core.results import Cell
 from passbar.store.database import KEYS_PER_QUERY, Store, pack
 from passbar.store.deletion import release_samples
 from passbar.store.lists import among
-from passbar.store.scores import SAMPLE_FIELDS, case_scores, sample_from_row, sample_row, score_rows
+from passbar.store.scores import OUTCOMES, SAMPLE_FIELDS, case_scores, sample_from_row, sample_row, score_rows
 from passbar.store.tables import Cases, Cells, Samples, Scores
 
 PAGE_CELLS = 200
@@ -34,7 +34,7 @@ def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
             cases.append((hashes[id(case)], case.title, pack(_as_stored(case))))
         rows.append((
             run_id, cell.row, cell.column, cell.repeat, case.key, hashes[id(case)], cell.sample.id, case.mandatory,
-            cell.outcome.value, cell.score, reply.cost, reply.latency_ms, cell.reason, pack(cell.named_scores),
+            str(cell.outcome), cell.score, reply.cost, reply.latency_ms, cell.reason, pack(cell.named_scores),
             pack(case.origin),
         ))  # fmt: skip
     with store.transaction():
@@ -107,7 +107,7 @@ def _cells_of(store: Store, page: list[Any]) -> Iterator[Cell]:
             case.key, case.origin = key, _decode_origin(origin)
         sample = sample_from_row(sample_fields)
         yield Cell(
-            row, column, repeat, case, sample, scores[sample.id], Outcome(outcome), score, reason,
+            row, column, repeat, case, sample, scores[sample.id], OUTCOMES[outcome], score, reason,
             msgspec.json.decode(named),
         )  # fmt: skip
 

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -24,6 +25,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK_WAIT_SECONDS = 60
 # Far below SQLite's limit on the parameters of one query.
 KEYS_PER_QUERY = 500
+_ROWS_PER_STATEMENT = 64
 
 _ELSEWHERE = "PASSBAR_HOME chooses another folder for it."
 _DAMAGED = "The file is damaged. Put a backup in its place, or move it away to start a new store."
@@ -94,6 +96,11 @@ class Store:
     def close(self) -> None:
         self.db.close()
 
+    def leave_thread(self) -> None:
+        """For a thread that is ending. SQLite has a connection for each."""
+        if not self.postgres:
+            self.db.close()
+
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
         """Holds the store's one write lock from the start, on either database, so what is read inside stays true."""
@@ -125,11 +132,22 @@ class Store:
             return
         with self._writing():
             if self.postgres is None:
-                self.db.cursor().executemany(_insert_statement(table, self.db.param, on_conflict), rows)
+                self._insert_in_groups(table, rows, on_conflict)
             elif on_conflict == "fail":
                 self.postgres.copy_in(table._meta.table_name, _columns(table), rows)
             else:
-                self.postgres.execute_many(_insert_statement(table, self.db.param, on_conflict), rows)
+                self.postgres.execute_many(_insert_statement("INSERT", table, self.db.param, on_conflict), rows)
+
+    def _insert_in_groups(self, table: Any, rows: Sequence[tuple[Any, ...]], on_conflict: OnConflict) -> None:
+        """Other threads run while SQLite works on a statement, so each holds many rows."""
+        cursor, start = self.db.cursor(), 0
+        while left := len(rows) - start:
+            # Powers of two, so that there are few statements to compile.
+            count = min(_ROWS_PER_STATEMENT, 1 << left.bit_length() - 1)
+            # OR FAIL leaves undoing to the transaction, which spares SQLite a journal for each statement.
+            statement = _insert_statement("INSERT OR FAIL", table, self.db.param, on_conflict, count)
+            cursor.execute(statement, list(chain.from_iterable(rows[start : start + count])))
+            start += count
 
     def _writing(self) -> contextlib.AbstractContextManager[None]:
         # Inside a transaction, a savepoint for each statement would treble the round trips to a server.
@@ -198,11 +216,11 @@ def _columns(table: Any) -> list[str]:
 
 
 @cache
-def _insert_statement(table: Any, placeholder: str, on_conflict: OnConflict) -> str:
+def _insert_statement(verb: str, table: Any, placeholder: str, on_conflict: OnConflict, rows: int = 1) -> str:
     # Built once: peewee's insert_many spends longer building the statement than the database does running it.
     columns = [f'"{name}"' for name in _columns(table)]
-    values = ", ".join([placeholder] * len(columns))
-    statement = f'INSERT INTO "{table._meta.table_name}" ({", ".join(columns)}) VALUES ({values})'
+    values = ", ".join([f"({', '.join([placeholder] * len(columns))})"] * rows)
+    statement = f'{verb} INTO "{table._meta.table_name}" ({", ".join(columns)}) VALUES {values}'
     if on_conflict == "replace":
         keys = ", ".join(f'"{field.column_name}"' for field in table._meta.get_primary_keys())
         updates = ", ".join(f"{column} = excluded.{column}" for column in columns)

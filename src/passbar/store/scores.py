@@ -25,6 +25,8 @@ class _Extra(msgspec.Struct, omit_defaults=True):
     details: dict[str, Any] = {}
 
 
+# Several times quicker than calling Outcome.
+OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 _decode_extra = msgspec.json.Decoder(_Extra).decode
 _decode_reply = msgspec.json.Decoder(Reply).decode
 SAMPLE_FIELDS = (Samples.id, Samples.vars, Samples.prompt, Samples.reply, Samples.error)
@@ -46,7 +48,7 @@ def sample_from_row(row: Sequence[Any]) -> Sample:
 def score_row(sample_id: str, path: str | None, score: Score) -> Row:
     extra = _Extra(score.metric, score.weight, score.cost, score.cached, score.named, score.details)
     return (
-        sample_id, path, time.time(), score.name, score.outcome.value, score.value, score.author_kind,
+        sample_id, path, time.time(), score.name, str(score.outcome), score.value, score.author_kind,
         score.author, score.fingerprint, score.model, score.reason, pack(extra),
     )  # fmt: skip
 
@@ -63,7 +65,7 @@ def score_from_row(row: Sequence[Any], parts: tuple[Score, ...] = ()) -> Score:
     name, outcome, value, author_kind, author, fingerprint, model, reason, packed = row
     extra = _decode_extra(packed)
     return Score(
-        name, Outcome(outcome), value, reason, author_kind, author, fingerprint, model,
+        name, OUTCOMES[outcome], value, reason, author_kind, author, fingerprint, model,
         extra.metric, extra.weight, extra.cost, extra.cached, extra.named, extra.details, parts,
     )  # fmt: skip
 
@@ -73,8 +75,11 @@ def case_scores(store: Store, sample_ids: Sequence[str]) -> dict[str, tuple[Scor
     by_parent: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for some in chunked(sample_ids, KEYS_PER_QUERY):
         query = Scores.select(Scores.sample_id, Scores.path, *SCORE_FIELDS)
-        query = query.where(among(store, Scores.sample_id, some), Scores.path.is_null(False)).order_by(Scores.id)
-        for sample_id, path, *fields in store.rows(query):
-            parts = tuple(by_parent.pop((sample_id, path), ()))
-            by_parent[sample_id, path.rpartition(".")[0]].append(score_from_row(fields, parts))
+        query = query.where(among(store, Scores.sample_id, some), Scores.path.is_null(False))
+        # The index's own order, so nothing is sorted.
+        query = query.order_by(Scores.sample_id, Scores.id)
+        for row in store.rows(query):
+            sample_id, path = place = row[:2]
+            parts = tuple(by_parent.pop(place)) if place in by_parent else ()
+            by_parent[sample_id, path.rpartition(".")[0]].append(score_from_row(row[2:], parts))
     return {sample_id: tuple(by_parent.get((sample_id, ""), ())) for sample_id in sample_ids}
