@@ -9,7 +9,7 @@ from passbar.providers.addressing import base_url, split_id
 from passbar.providers.answers import model_reply, no_answer
 from passbar.providers.base import Provider, Request, Surroundings, providers
 from passbar.providers.messages import Media, Part, ToolCall, ToolResult, as_turns
-from passbar.providers.model_api import Endpoint, ModelApi, picked
+from passbar.providers.model_api import Endpoint, ModelApi, picked, stop_list
 from passbar.providers.tools import reply_schema, split_tools, tool_call, tool_choice, wants_json
 
 # The newer version refuses temperature on every model.
@@ -40,8 +40,7 @@ class AnthropicMessages(ModelApi):
         body |= picked(settings, _SENT_AS_GIVEN)
         if system := [_block(part) for role, parts in turns if role == "system" for part in parts]:
             body["system"] = system
-        if stop := settings.get("stop"):
-            body["stop_sequences"] = [stop] if isinstance(stop, str) else stop
+        body |= stop_list(settings, "stop_sequences")
         output = picked(settings, ["effort"])
         if schema := schema_only(settings, "Anthropic"):
             output["format"] = {"type": "json_schema", "schema": schema}

@@ -13,7 +13,7 @@ from passbar.providers.anthropic import FINISH_REASONS, fit_to_claude, schema_on
 from passbar.providers.aws_signing import CREDENTIAL_SETTINGS, AwsSigner
 from passbar.providers.base import Provider, Request, Surroundings, providers
 from passbar.providers.messages import Media, Part, ToolCall, ToolResult, as_turns, inline_data
-from passbar.providers.model_api import Endpoint, ModelApi, picked
+from passbar.providers.model_api import Endpoint, ModelApi, picked, stop_list
 from passbar.providers.tools import split_tools, tool_call, tool_choice
 from passbar.providers.transport import Response
 
@@ -48,8 +48,7 @@ class Converse(ModelApi):
             settings = fit_to_claude(settings, chosen | grouped)
         body = _conversation(request.prompt) | picked(settings, _SENT_AS_GIVEN)
         inference = picked(settings, _INFERENCE)
-        if stop := settings.get("stop"):
-            inference["stopSequences"] = [stop] if isinstance(stop, str) else stop
+        inference |= stop_list(settings, "stopSequences")
         output = picked(settings, ["effort"])
         if schema := schema_only(settings, "Bedrock"):
             described = {"name": settings["response_format"]["json_schema"]["name"], "schema": json_text(schema)}

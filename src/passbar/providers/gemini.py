@@ -11,7 +11,7 @@ from passbar.providers.addressing import base_url, split_id
 from passbar.providers.answers import model_reply, no_answer
 from passbar.providers.base import Provider, Request, Surroundings, providers
 from passbar.providers.messages import Media, Part, ToolCall, ToolResult, as_turns
-from passbar.providers.model_api import Endpoint, ModelApi, picked
+from passbar.providers.model_api import Endpoint, ModelApi, picked, stop_list
 from passbar.providers.tools import reply_schema, split_tools, tool_call, tool_choice, wants_json
 from passbar.providers.transport import Response
 
@@ -45,8 +45,7 @@ class Gemini(GoogleApi):
     def body(self, request: Request, settings: dict[str, Any]) -> dict[str, Any]:
         body = _conversation(request.prompt, settings.get("systemInstruction")) | picked(settings, _SENT_AS_GIVEN)
         generation = picked(settings, _GENERATION) | settings.get("generationConfig", {})
-        if stop := settings.get("stop"):
-            generation["stopSequences"] = [stop] if isinstance(stop, str) else stop
+        generation |= stop_list(settings, "stopSequences")
         if schema := settings.get("responseSchema"):
             schema = parse_json(schema) if isinstance(schema, str) else schema
             generation |= {"responseMimeType": "application/json", "responseSchema": dict(schema)}

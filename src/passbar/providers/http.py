@@ -179,12 +179,7 @@ class HttpApp(Provider):
             raise ProviderError(f"transformResponse ({excerpt(str(self._transform), 60)}) found nothing in: {text}")
         if not (isinstance(result, dict) and ("output" in result or result.get("error"))):
             return Reply(result)
-        reply = reply_from(result)
-        return (
-            replace(reply, metadata=reply.metadata | {"sessionId": result["sessionId"]})
-            if result.get("sessionId")
-            else reply
-        )
+        return reply_from(result)
 
 
 def _failure(response: Response, context: str = "") -> ProviderError:

@@ -276,6 +276,12 @@ class ModelApi(Provider):
         return self.cost_of(Usage(input_tokens, min(output_tokens, limit)))
 
 
+def stop_list(settings: dict[str, Any], name: str) -> dict[str, Any]:
+    """The stop sequences under the API's name for them, or nothing if there are none."""
+    stop = settings.get("stop")
+    return {name: [stop] if isinstance(stop, str) else stop} if stop else {}
+
+
 def picked(settings: dict[str, Any], names: Collection[str] | Mapping[str, str]) -> dict[str, Any]:
     """Those of the settings that are set. A mapping also gives each the API's own name."""
     if isinstance(names, dict):

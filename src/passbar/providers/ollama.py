@@ -11,7 +11,7 @@ from passbar.providers.answers import model_reply
 from passbar.providers.base import Provider, Request, Surroundings, providers
 from passbar.providers.errors import Fault
 from passbar.providers.messages import Media, Part, ToolCall, ToolResult, as_turns, inline_data, text_of
-from passbar.providers.model_api import Endpoint, ModelApi, picked
+from passbar.providers.model_api import Endpoint, ModelApi, picked, stop_list
 from passbar.providers.tools import chat_tools, reply_schema, tool_call, wants_json
 from passbar.providers.transport import Response, is_loopback
 
@@ -35,8 +35,7 @@ class Ollama(ModelApi):
 
     def body(self, request: Request, settings: dict[str, Any]) -> dict[str, Any]:
         options = picked(settings, _OPTIONS) | picked(settings, {"max_tokens": "num_predict"})
-        if stop := settings.get("stop"):
-            options["stop"] = [stop] if isinstance(stop, str) else stop
+        options |= stop_list(settings, "stop")
         # By default, input past the context size is dropped without a word.
         body = {"model": self.model, "stream": False, "truncate": False} | picked(settings, _SENT_AS_GIVEN)
         if wants_json(settings):
