@@ -195,3 +195,10 @@ def test_a_plan_survives_being_sent_to_another_process(cli):
     plan = load_suite(cli.suite(tests=turns("a", options=options, provider="echo", prompts=["prompt 1"]))).plan
     for copy in (msgspec.json.decode(msgspec.json.encode(plan), type=Plan), pickle.loads(pickle.dumps(plan))):
         assert (list(copy.jobs()), plan_digest(copy)) == (list(plan.jobs()), plan_digest(plan))
+
+
+def test_a_tests_own_provider_keeps_the_columns_transform_unless_it_has_one(cli):
+    own = {"id": "echo", "transform": "output + ' own'"}
+    tests = [{"vars": {"t": "a"}, "provider": "echo"}, {"vars": {"t": "b"}, "provider": own}]
+    done = cli.eval(providers=[{"id": "echo", "transform": "output + ' column'"}], tests=tests)
+    assert done.outputs == ["a column", "b own"]

@@ -1,6 +1,6 @@
 """The first step: a case and a target give a sample."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -77,14 +77,19 @@ async def produce(
         if reply.metadata or not isinstance(reply.output, str):
             require_shallow([reply.output, reply.metadata], "the reply")
         sample = Sample(sample.id, request.vars, request.prompt, reply)
-        for script in (provider.transform, case.transform):
-            if script:
-                output = await transformed(sample.reply.output, script, sample, runtime)
-                untransformed = reply.output if setup.in_conversation else None
-                sample = replace(sample, reply=replace(reply, output=output, untransformed=untransformed))
+        for script in transforms_of(case, target):
+            output = await transformed(sample.reply.output, script, sample, runtime)
+            untransformed = reply.output if setup.in_conversation else None
+            sample = replace(sample, reply=replace(reply, output=output, untransformed=untransformed))
     except PassbarError as error:
         return replace(without_output(sample), error=str(error))
     return sample
+
+
+def transforms_of(case: Case, target: Target) -> Iterable[Script]:
+    """In order. A test's own provider keeps the column's transform, unless it brings one."""
+    own = case.setup.provider and case.setup.provider.transform
+    return filter(None, (own or target.provider.transform, case.transform))
 
 
 def without_output(sample: Sample) -> Sample:
