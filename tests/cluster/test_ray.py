@@ -267,6 +267,13 @@ def test_a_scan_makes_the_calls_of_a_local_one_and_finds_the_same(ray, cli, serv
     assert len(server.calls) == 2 * calls
 
 
+def test_a_cluster_is_joined_from_outside_through_ray_client(ray, cli, server):
+    cli.suite(providers=[ray.app], tests=numbered(6, **{"assert": [RUBRIC]}))
+    done = ray("eval", "--json", address="ray://127.0.0.1:10001")
+    assert (done.code, done.json["passed"], len(server.calls)) == (0, 6, 6), done.err
+    assert {name for name, _, _ in ray.calls()} <= {"head", "second"}
+
+
 def test_a_local_cluster_names_no_address_but_loopback(ray, cli, tmp_path):
     if not shutil.which("strace"):
         pytest.skip("seeing what Ray's own processes connect to takes strace")
