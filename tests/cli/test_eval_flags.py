@@ -126,3 +126,14 @@ def test_watch_runs_again_after_a_change_and_survives_a_mistake(cli):
         assert process.returncode == 130
     finally:
         process.kill()
+
+
+def test_a_cell_length_shows_outputs_in_the_matrix(cli):
+    cli.suite(tests=[{"description": "d", "vars": {"t": "abcdefghijklmnop"}}])
+    assert "abc" not in cli("eval").out
+    assert "abcdefg…" in cli("eval", "--table-cell-max-length", 8).out
+    done = cli.eval(
+        tests=[{"description": "d", "vars": {"t": "abcdefghijklmnop"}}],
+        commandLineOptions={"tableCellMaxLength": 5, "verbose": True},
+    )
+    assert ("abcd…" in done.out, "unchecked d on echo" in done.err) == (True, True)

@@ -34,6 +34,13 @@ def test_an_eval_that_fills_the_disk_says_so_and_resumes(cli, home_on_disk):
     assert spawned(cli, "eval", "--resume", "--json").json["passed"] == 150
 
 
+def test_hooks_clean_up_after_a_run_that_fills_the_disk(cli, home_on_disk):
+    cli.write("hooks.py", "def afterAll(context):\n    open('cleaned', 'w').close()\n")
+    cli.suite(prompts=[LONG], tests=numbered(150), extensions=["file://hooks.py:afterAll"])
+    done = spawned(cli, "eval")
+    assert (done.code, "disk is full" in done.err, (cli.folder / "cleaned").exists()) == (1, True, True), done.err
+
+
 def test_a_quota_on_file_size_is_reported_and_the_run_resumes(cli):
     cli.suite(prompts=[LONG], tests=numbered(150))
     done = spawned(cli, "eval", preexec_fn=limited(resource.RLIMIT_FSIZE, MB))

@@ -57,3 +57,15 @@ def test_concurrency_settles_under_a_rate_limit_and_loses_nothing(cli, server):
     )
     assert cli.eval(providers=MODEL, tests=cases(150)).outcomes == ["pass"] * 150
     assert len(server.calls) < 300
+
+
+def test_verbose_tells_of_calls_retries_and_results_but_no_key(cli, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret-1234")
+    server.script(Say(status=500, body=b"bad \x1b[2J sk-very-secret-1234"), "never")
+    done = cli.eval("--verbose", providers=MODEL, tests=cases(1))
+    retried, answered, result = done.err.splitlines()
+    assert "openai:chat:m attempt 1 failed" in retried
+    assert retried.endswith("HTTP 500: bad \ufffd[2J [redacted]")
+    assert ("answered in" in answered, " fail t=case 0 on openai:chat:m: " in result) == (True, True)
+    assert "answered from the cache" in cli.eval("--verbose").err
+    assert cli.eval().err == ""

@@ -17,7 +17,8 @@ from passbar.cli.suite_options import SuiteCommand, change_options, filter_optio
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Plan
 from passbar.core.results import Outcome, Run
-from passbar.store.database import Store
+from passbar.providers import prices
+from passbar.store.database import Store, database_url, default_file
 from passbar.store.runs import find_run, run_source
 from passbar.suite.load import load_suite, suite_name
 from passbar.suite.selection import Selection
@@ -44,6 +45,7 @@ class Flags(msgspec.Struct):
     dry_run: bool
     watch: bool
     write: bool | None
+    table_cell_max_length: int | None
 
 
 def _refuse(_: click.Context, option: click.Parameter, given: Any) -> None:
@@ -64,12 +66,15 @@ def _refuse(_: click.Context, option: click.Parameter, given: Any) -> None:
 @click.option("-w", "--watch", is_flag=True, help="Run again whenever one of the suite's files changes.")
 @click.option("--write/--no-write", default=None, help="Store the run.")
 @reporting_options
+@click.option(
+    "--table-cell-max-length",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Show outputs in the matrix, up to this long.",
+)
 @click.option("--share/--no-share", hidden=True, expose_value=False, callback=_refuse)
 @click.option("--remote", is_flag=True, hidden=True, expose_value=False, callback=_refuse)
 @click.option("--suggest-prompts", hidden=True, expose_value=False, callback=_refuse)
-# Cells are cut to the terminal's width, and there is no debug log, so these two have nothing to change.
-@click.option("--table-cell-max-length", type=int, hidden=True, expose_value=False)
-@click.option("--verbose", is_flag=True, hidden=True, expose_value=False)
 def evaluate(**options: Any) -> None:
     """Run a suite and say whether it may ship.
 
@@ -80,6 +85,9 @@ def evaluate(**options: Any) -> None:
     flags.resume = flags.resume or ("latest" if flags.retry_errors else None)
     if flags.resume and (flags.write is False or flags.watch):
         raise click.UsageError("--resume and --retry-errors finish one stored run. Drop --no-write and --watch.")
+    if flags.cache is False or not (database_url() or default_file().exists()):
+        # Nothing can come from the cache, so the price list may as well load while the suite does.
+        prices.start_loading()
     if flags.watch:
         from passbar.cli.watch import keep_running
 
@@ -113,13 +121,15 @@ def _evaluate(
         outputs=reporting.outputs or tuple(suite.output_paths),
         table=reporting.table and suite.flags.table,
         progress_bar=reporting.progress_bar and suite.flags.progress_bar,
+        verbose=reporting.verbose or suite.flags.verbose,
     )
     print_suite_notes(suite)
     if selection.filter_sample and selection.filter_sample_seed is None:
         note(f"add --filter-sample-seed {plan.source['selection']['filter_sample_seed']} to draw this sample again.")
     with _store(bool(resumed) or (suite.flags.write if flags.write is None else flags.write)) as store:
         if not flags.dry_run:
-            return run_and_report(plan, store, resumed, reporting)
+            width = flags.table_cell_max_length or suite.flags.table_cell_max_length
+            return run_and_report(plan, store, resumed, reporting, output_width=width)
         from passbar.cli.dry_run import print_dry_run
 
         print_dry_run(plan, store, reporting.as_json)

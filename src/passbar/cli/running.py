@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import logging
 import signal
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from math import inf
 from pathlib import Path
@@ -19,7 +21,7 @@ from passbar.comparison.side import Side
 from passbar.core.plan import Plan
 from passbar.core.results import Run
 from passbar.engine.gate import required_rate
-from passbar.engine.run import complete_run, reopen_run, start_run
+from passbar.engine.run import complete_run, reopen_run, runtime_for, start_run
 from passbar.engine.tally import summary_of
 from passbar.providers.client import env_number
 from passbar.reports.closing import print_closing
@@ -29,7 +31,7 @@ from passbar.reports.judge_wording import run_marks
 from passbar.reports.progress import progress_bar
 from passbar.reports.run_json import describe_run
 from passbar.reports.sources import open_baseline
-from passbar.reports.terminal import Terminal
+from passbar.reports.terminal import Terminal, printable
 from passbar.store.database import Store
 
 reporting_options = with_options(
@@ -45,6 +47,7 @@ reporting_options = with_options(
     click.option("--require-validated-judges", is_flag=True, help="Fail unless every judge is validated as it is now."),
     click.option("--table/--no-table", default=True, help="Print the matrix."),
     click.option("--progress-bar/--no-progress-bar", default=True, help="Show progress on a terminal."),
+    click.option("--verbose", is_flag=True, help="Tell of each call, retry and result as it happens, on stderr."),
     ray_option,
     json_option,
 )
@@ -61,6 +64,25 @@ class Reporting(msgspec.Struct):
     baseline: str | None = None
     require_validated_judges: bool = False
     ray: str | None = None
+    verbose: bool = False
+
+
+class _ShowLine(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        moment = click.style(time.strftime("%H:%M:%S", time.localtime(record.created)), dim=True)
+        click.echo(f"{moment} {printable(record.getMessage())}", err=True)
+
+
+@contextlib.contextmanager
+def _log_shown() -> Iterator[None]:
+    log, handler = logging.getLogger("passbar"), _ShowLine()
+    log.addHandler(handler)
+    log.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
 
 
 @contextlib.contextmanager
@@ -84,12 +106,20 @@ def _notes(plan: Plan, store: Store, run: Run) -> list[str]:
     return [hint] if (hint := audit_hint(plan, store, run)) else []
 
 
-def _report(plan: Plan, store: Store, run: Run, against_baseline: Comparison | None, reporting: Reporting) -> None:
+def _report(
+    plan: Plan,
+    store: Store,
+    run: Run,
+    against_baseline: Comparison | None,
+    reporting: Reporting,
+    output_width: int | None,
+) -> None:
     written = reporting.outputs if run.complete else ()
     for output in written:
         export_run(store, run, output, against_baseline)
     if not reporting.as_json:
-        print_closing(Terminal(), store, run, against_baseline, reporting.table, written, _notes(plan, store, run))
+        notes = _notes(plan, store, run)
+        print_closing(Terminal(), store, run, against_baseline, reporting.table, written, notes, output_width)
         return
     described = describe_run(run, summary_of(store, run)) | {"judges": run_marks(store, run)}
     if against_baseline:
@@ -112,6 +142,7 @@ def run_and_report(
     resumed: Run | None,
     reporting: Reporting,
     close: Callable[[Run, Comparison | None], None] | None = None,
+    output_width: int | None = None,
 ) -> int:
     """Returns the exit code. `close` reports the run, in place of the usual files and report."""
     env = plan.environment()
@@ -121,12 +152,14 @@ def run_and_report(
         writer_for(output)
     with _baseline(reporting.baseline, plan, resumed) as baseline:
         with open_executor(reporting.ray, plan) as executor:
-            run = reopen_run(resumed, plan, store) if resumed else start_run(plan, store)
+            runtime = runtime_for(plan)
+            run = reopen_run(resumed, plan, store) if resumed else start_run(plan, store, runtime)
             with (
                 contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError),
-                progress_bar(run.planned_cells, reporting.progress_bar) as progress,
+                progress_bar(run.planned_cells, reporting.progress_bar and not reporting.verbose) as progress,
+                _log_shown() if reporting.verbose else contextlib.nullcontext(),
             ):
-                asyncio.run(_until_terminated(complete_run(run, plan, store, pass_rate, progress, executor)))
+                asyncio.run(_until_terminated(complete_run(run, plan, store, pass_rate, progress, executor, runtime)))
         comparison = hold_to_baseline(store, run, baseline) if baseline and run.complete else None
         if reporting.require_validated_judges and run.complete:
             from passbar.validation.marks import hold_to_validated_judges
@@ -135,5 +168,5 @@ def run_and_report(
         if close:
             close(run, comparison)
         else:
-            _report(plan, store, run, comparison, reporting)
+            _report(plan, store, run, comparison, reporting, output_width)
     return EXIT_INTERRUPTED if run.gate is None else 0 if run.gate.passed else failed_code

@@ -1,6 +1,7 @@
 """Running a plan from start to gate, or from where an earlier run stopped."""
 
 import asyncio
+import logging
 import subprocess
 import time
 from collections.abc import Callable, Mapping
@@ -12,8 +13,9 @@ import msgspec
 from passbar.core.errors import PassbarError
 from passbar.core.ids import short_id
 from passbar.core.plan import Plan, Target
-from passbar.core.redaction import Secrets, without_secrets
+from passbar.core.redaction import without_secrets
 from passbar.core.results import Cell, Outcome, Run, Summary
+from passbar.core.text import excerpt
 from passbar.engine.executor import IN_PROCESS, Executor, needs_rows
 from passbar.engine.extensions import Extensions
 from passbar.engine.gate import decide
@@ -28,6 +30,8 @@ from passbar.store.cells import read_cells
 from passbar.store.database import DATABASE_ERRORS, Store
 from passbar.store.runs import create_run, update_run
 from passbar.store.tables import Cells
+
+_log = logging.getLogger(__name__)
 
 
 def open_cache(store: Store, env: Mapping[str, str]) -> ReplyCache:
@@ -52,18 +56,19 @@ def _git_commit(folder: str) -> str | None:
     return found.stdout.strip()
 
 
-def secrets_of(plan: Plan) -> Secrets:
+def runtime_for(plan: Plan) -> Runtime:
+    """With every provider made, so that it knows their secrets, and one that cannot work is refused before any call."""
     runtime = Runtime(plan)
     for spec in providers_of(plan):
         runtime.client.provider(spec)
-    return runtime.secrets
+    return runtime
 
 
-def start_run(plan: Plan, store: Store) -> Run:
-    """Store a new run with no cells yet."""
+def start_run(plan: Plan, store: Store, runtime: Runtime | None = None) -> Run:
+    """Store a new run with no cells yet. Give `complete_run` the same runtime, and its providers are made once."""
     if not plan.cases or not plan.targets:
         raise PassbarError("There is nothing to run: the plan has no cases or no targets.")
-    secrets = secrets_of(plan)
+    secrets = (runtime or runtime_for(plan)).secrets
     run = Run(
         id=short_id(),
         suite=plan.suite,
@@ -106,6 +111,11 @@ def _after_all(hooks: Extensions, run: Run, plan: Plan, store: Store) -> str | N
     return None
 
 
+def _account_of(cell: Cell, run: Run) -> str:
+    said = f"{cell.outcome} {excerpt(cell.case.title, 80)} on {run.column_names()[cell.column]}"
+    return f"{said}: {excerpt(cell.reason)}" if cell.outcome in (Outcome.FAIL, Outcome.ERROR) else said
+
+
 async def complete_run(
     run: Run,
     plan: Plan,
@@ -113,6 +123,7 @@ async def complete_run(
     pass_rate: float = 100,
     progress: Callable[[Summary], None] | None = None,
     executor: Executor = IN_PROCESS,
+    runtime: Runtime | None = None,
 ) -> Run:
     """Fill every cell that is missing or has an error, then gate the run."""
     tally, kept, earlier, revisits = Tally(run), set(), {}, needs_rows(plan)
@@ -125,14 +136,16 @@ async def complete_run(
     use_filters(plan.filters, Path(plan.folder), plan.environment())
     recorder = Recorder(store, run.id, open_cache(store, plan.environment()))
 
-    async with Runtime(plan, recorder) as runtime:
-        for spec in providers_of(plan):
-            runtime.client.provider(spec)
+    async with runtime or runtime_for(plan) as runtime:
+        runtime.client.use_cache(recorder)
+        is_logged = _log.isEnabledFor(logging.DEBUG)
 
         def finished(cell: Cell) -> None:
             if not earlier or earlier.get((cell.row, cell.column)) is not cell:
                 cell = runtime.secrets.redact(cell)
                 recorder.add(cell)
+                if is_logged:
+                    _log.debug("%s", _account_of(cell, run))
             tally.add(cell)
             if progress:
                 progress(tally.counts)
@@ -147,9 +160,11 @@ async def complete_run(
         except* (PassbarError, *DATABASE_ERRORS) as errors:
             raise errors.exceptions[0] from None
         finally:
-            recorder.save()
-            # Also after Ctrl-C, since this is where hooks clean up.
-            hook_failure = _after_all(hooks, run, plan, store) if hooks else None
+            try:
+                recorder.save()
+            finally:
+                # Also after Ctrl-C or a full disk, since this is where hooks clean up.
+                hook_failure = _after_all(hooks, run, plan, store) if hooks else None
 
     return finish_run(
         run, store, tally.summary(), pass_rate, runtime.client.halted or runtime.secrets.redact(hook_failure)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import random
 import time
 from collections import defaultdict
@@ -9,12 +10,14 @@ from collections.abc import Awaitable, Callable, Mapping
 from math import inf
 from typing import Any, Protocol, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from passbar.core import limits
 from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.core.plan import ProviderSpec, Settings
+from passbar.core.redaction import without_secrets
 from passbar.core.results import Reply
 from passbar.core.text import excerpt, quoted
 from passbar.providers.base import Provider, Request, Surroundings, create_provider
@@ -23,6 +26,7 @@ from passbar.providers.errors import ProviderError
 from passbar.providers.limiter import APP_CONCURRENCY, MODEL_CEILING, MODEL_START, Limiter
 
 T = TypeVar("T")
+_log = logging.getLogger(__name__)
 
 DEFAULT_RETRIES = 4
 LONGEST_BACKOFF_SECONDS = 8.0
@@ -63,8 +67,10 @@ class Client:
     def __init__(self, surroundings: Surroundings, settings: Settings, cache: Cache | None = None) -> None:
         self._surroundings = surroundings
         self._settings = settings
-        self._cache = cache if settings.cache else None
-        self._providers: dict[int, tuple[ProviderSpec, Provider]] = {}
+        self.use_cache(cache)
+        self._providers: dict[bytes, Provider] = {}
+        # By the spec's id, which is quicker than encoding it. The spec is kept, so that its id is not reused.
+        self._seen: dict[int, tuple[ProviderSpec, Provider]] = {}
         self._limiters: dict[str, Limiter] = {}
         self._under_way: dict[str, asyncio.Event] = {}
         self._found: dict[str, Any] = {}
@@ -78,12 +84,15 @@ class Client:
         # Why no more calls are made, after a bad key or an empty account.
         self.halted: str | None = None
 
+    def use_cache(self, cache: Cache | None) -> None:
+        self._cache = cache if self._settings.cache else None
+
     def provider(self, spec: ProviderSpec) -> Provider:
-        if id(spec) not in self._providers:
-            equal = (provider for other, provider in self._providers.values() if other == spec)
-            provider = next(equal, None) or create_provider(spec, self._surroundings)
-            self._providers[id(spec)] = spec, provider
-        return self._providers[id(spec)][1]
+        if id(spec) not in self._seen:
+            if (content := msgspec.json.encode(spec, enc_hook=repr)) not in self._providers:
+                self._providers[content] = create_provider(spec, self._surroundings)
+            self._seen[id(spec)] = spec, self._providers[content]
+        return self._seen[id(spec)][1]
 
     async def embed(self, spec: ProviderSpec, text: str) -> Reply:
         """A reply whose output is the text's vector. One text a call, so that each is paid for once."""
@@ -126,6 +135,7 @@ class Client:
         if key in self._under_way:
             await self._under_way[key].wait()
         if stored := self._cache.get(key):
+            self._tell(provider, "answered from the cache")
             await _vet(stored, accept)
             return replace(stored, cached=True)
         done = self._under_way[key] = asyncio.Event()
@@ -139,6 +149,11 @@ class Client:
         finally:
             self._under_way.pop(key, None)
             done.set()
+
+    def _tell(self, provider: Provider, template: str, *values: object) -> None:
+        if _log.isEnabledFor(logging.DEBUG):
+            line = f"{without_secrets(provider.spec.name)} {template.format(*values)}"
+            _log.debug("%s", excerpt(self._surroundings.secrets.redact(line), 400))
 
     def _key(self, provider: Provider, prepared: Any, request: Request) -> str | None:
         if self._cache is None or not provider.config.get("cache", provider.kind == "model"):
@@ -178,9 +193,15 @@ class Client:
                     backoff = min(self._backoff * 2**retries_used, LONGEST_BACKOFF_SECONDS)
                     retries_used += 1
                     wait = error.retry_after or backoff * random.uniform(0.75, 1)
+                    self._tell(provider, "attempt {} failed, trying again in {:.1f} s: {}", attempts, wait, error)
                     await (limiter.refused(wait) if overloaded else asyncio.sleep(wait))
                     continue
                 limiter.succeeded(reply.latency_ms / 1000)
+                self._tell(
+                    provider,
+                    "answered in {:,.0f} ms, {.input:,} tokens in and {.output:,} out, up to {} calls at once",
+                    *(reply.latency_ms, reply.usage, reply.usage, limiter.limit),
+                )
                 if delay_ms := provider.spec.delay_ms or self._settings.delay_ms:
                     await asyncio.sleep(delay_ms / 1000)
                 return reply

@@ -15,7 +15,7 @@ from passbar.core.files import display_path, home, read_text
 from passbar.core.plan import Plan
 from passbar.core.redaction import Secrets
 from passbar.engine.cluster.needs import CODE_SUFFIXES, Needs
-from passbar.engine.run import secrets_of
+from passbar.engine.run import runtime_for
 from passbar.scripting.host import JAVASCRIPT_SUFFIXES
 
 # Ray takes a package of up to 512 MiB.
@@ -111,7 +111,7 @@ def pack(plan: Plan, archive: Path, same_machine: bool = False) -> Shipment:
     folder = _Folder(Path(os.path.normpath(Path(plan.folder).absolute())))
     files = list(folder.files(folder.path))
     _require_small(files, folder.path)
-    needs, secrets = Needs(plan, files), secrets_of(plan)
+    needs, secrets = Needs(plan, files), runtime_for(plan).secrets
     env_files = _env_files(plan)
     # Code that the suite runs must travel whatever it holds, and some of it may be outside the folder.
     code = {file for file in needs.files if file.suffix in CODE_SUFFIXES}
