@@ -45,9 +45,10 @@ def test_a_verdict_outlives_late_spans_and_no_name_passes_for_another(cli, site)
 
 def test_an_unknown_latency_neither_passes_a_limit_nor_lowers_the_mean(cli, site):
     load(cli, {"input": "a", "output": "b"}, {"input": "c", "output": "d", "latency_ms": 800})
-    cli.suite(defaultTest={"assert": [{"type": "latency", "threshold": 900}]})
-    [check] = cli("traces", "score", "--json").json["checks"]
-    assert (check["passed"], check["errors"]) == (1, 1)
+    quick = {"type": "latency", "threshold": 900}
+    cli.suite(defaultTest={"assert": [quick, {"type": "assert-set", "assert": [quick]}]})
+    checks = cli("traces", "score", "--json").json["checks"]
+    assert [(check["passed"], check["errors"]) for check in checks] == [(1, 1), (1, 1)]
     assert "<dd>800 ms</dd>" in site.get("/traces/charts").text
 
 

@@ -45,6 +45,10 @@ def shared_checks(plan: Plan) -> dict[str, Check]:
     return named
 
 
+def _reads_latency(check: Check) -> bool:
+    return check.type == "latency" or any(map(_reads_latency, check.children))
+
+
 class Scorer:
     """Use it within one event loop, inside `async with scorer.runtime`. It is also the runtime's cache."""
 
@@ -100,7 +104,7 @@ class Scorer:
         before = len(self._scores)
         for name, one in zip(due, given, strict=True):
             # An imported row with no duration took 0 ms, which would pass any limit.
-            if self.checks[name].type == "latency" and not trace.latency_ms and not sample.error:
+            if not trace.latency_ms and not sample.error and _reads_latency(self.checks[name]):
                 one = replace(one, outcome=Outcome.ERROR, value=0, reason="the trace has no timings")
             self.spent += 0 if one.cached else one.cost or 0
             one = self.runtime.secrets.redact(replace(one, name=name, parts=()))
