@@ -136,3 +136,9 @@ def test_pages_show_a_version_and_its_changes(cli, site):
     assert all(word in changes for word in (">added<", ">changed<", ">removed<", "&lt;b&gt;a"))
     assert [json.loads(line) for line in site.get("/datasets/d@1/file").text.splitlines()] == cases(cli, "d@1")
     assert site.get("/datasets/d@3").status == 404
+
+
+@pytest.mark.parametrize("count", [30, 600])
+def test_show_all_lists_every_case(cli, count):
+    load(cli, "c.csv", "\n".join(["t", *(f"case-{number}" for number in range(count))]))
+    assert [cli("dataset", "show", "d", *more).out.count("case-") for more in ([], ["--all"])] == [20, count]

@@ -5,6 +5,11 @@ import json
 
 import pytest
 
+from passbar.store.database import Store
+from passbar.store.runs import find_run
+from passbar.validation.correction import correct_run
+from passbar.validation.uses import uses_of
+
 GATED = ("eval", "--pass-rate", 50, "--require-validated-judges")
 
 
@@ -126,3 +131,14 @@ def test_the_page_leads_to_disagreements_and_relabels_in_place(cli, example, pag
 def test_an_exported_sheet_gives_the_suites_only_variable(cli, example):
     found = cli("judge", "validate", "--labels", "labels.csv", "--human-column", "answers", "--json").json
     assert [found[name] for name in ("tp", "fn", "fp", "tn")] == [40, 1, 4, 25]
+
+
+def test_a_new_label_moves_the_corrected_rate_of_a_run_that_was_already_read(cli, example):
+    with Store.open() as store:
+        run = find_run(store, "latest")
+        [use] = uses_of(store, run)
+        [before] = correct_run(store, store, run, use, None)
+        for label in [one for one in cli("labels", "list", "--json").json if one["answer"] == "pass"][:5]:
+            cli("labels", "set", label["subject"], "answers", "fail", "--as", label["person"])
+        [after] = correct_run(store, store, run, use, None)
+    assert after.judged == before.judged and after.corrected.rate.value < before.corrected.rate.value

@@ -9,6 +9,7 @@ from typing import Any
 import click
 import msgspec
 from msgspec.structs import asdict
+from peewee import chunked
 
 from passbar.accounts.activity import record_command, some_ids
 from passbar.cli.common import SHOWN_WARNINGS, json_option, note, print_json
@@ -38,11 +39,13 @@ from passbar.review.criteria import Schema
 from passbar.review.harvest import Harvest
 from passbar.review.labels import labels_of
 from passbar.review.queues import queue_subjects
-from passbar.store.database import Store
+from passbar.store.database import KEYS_PER_QUERY, Store
 from passbar.store.datasets import erase_versions
 from passbar.store.trace_deletion import compact_store, is_compacted_at_once
 
 SHOWN_CASES = 20
+# Laying out a table takes a millisecond a row, so a longer list is plain lines.
+MOST_TABLE_ROWS = 500
 message_option = click.option("-m", "--message", default="", help="A note for the dataset's history.")
 all_option = click.option("--all", "everything", is_flag=True, help="List every case, not only the first ones.")
 
@@ -167,6 +170,29 @@ def history_command(name: str, as_json: bool) -> None:
         _list_versions(history(store, load_dataset(name, store).name)[::-1], as_json)
 
 
+def _case_cells(case: DatasetCase) -> list[str]:
+    more = f" +{len(case.sources) - 1}" if len(case.sources) > 1 else ""
+    return [
+        excerpt(case.title, 48), excerpt(case.expected or "", 24), str(len(case.checks + case.guards)),
+        ", ".join(case.failure_modes), excerpt("".join(case.sources[:1]), 20) + more,
+    ]  # fmt: skip
+
+
+def _list_cases(terminal: Terminal, store: Store, version: Dataset, count: int) -> list[str]:
+    """Returns the deleted traces that they came from."""
+    grid, gone = table("Key", "Case", "Expected", "Checks", "Failure modes", "Source", right=(3,)), set[str]()
+    for some in chunked(zip(version.members(store), version.cases(store, stop=count), strict=False), KEYS_PER_QUERY):
+        gone.update(deleted_traces(store, [case for _, case in some]))
+        for key, case in some:
+            if count > MOST_TABLE_ROWS:
+                terminal.line(text(key[:8], "dim"), "  " + "  ".join(filter(None, _case_cells(case))))
+            else:
+                grid.add_row(text(key[:8], "dim"), *map(text, _case_cells(case)))
+    if count <= MOST_TABLE_ROWS:
+        terminal.show(grid)
+    return sorted(gone)
+
+
 def _print_cases(store: Store, version: Dataset) -> None:
     """As JSON, a case at a time, since a version may not fit in memory."""
     opening = msgspec.json.format(msgspec.json.encode(asdict(version) | {"cases": []})).rpartition(b"]")[0]
@@ -186,21 +212,13 @@ def show(reference: str, everything: bool, as_json: bool) -> None:
         if as_json:
             _print_cases(store, version)
             return
-        grid = table("Key", "Case", "Expected", "Checks", "Failure modes", "Source", right=(3,))
-        cases = list(version.cases(store, stop=None if everything else SHOWN_CASES))
-        gone = deleted_traces(store, cases)
-        for key, case in zip(version.members(store), cases, strict=False):
-            more = f" +{len(case.sources) - 1}" if len(case.sources) > 1 else ""
-            cells = (
-                excerpt(case.title, 48), excerpt(case.expected or "", 24), len(case.checks + case.guards),
-                ", ".join(case.failure_modes), excerpt("".join(case.sources[:1]), 20) + more,
-            )  # fmt: skip
-            grid.add_row(text(key[:8], "dim"), *map(text, cells))
-    terminal = Terminal()
-    terminal.line(text(version, "bold"), f"  {plural(version.size, 'case')}", text(f"  {version.digest[:12]}", "dim"))
-    terminal.show(grid)
-    if version.size > grid.row_count:
-        terminal.line(text(f"... and {version.size - grid.row_count:,} more. --all lists them.", "dim"))
+        terminal = Terminal()
+        terminal.line(
+            text(version, "bold"), f"  {plural(version.size, 'case')}", text(f"  {version.digest[:12]}", "dim")
+        )
+        gone = _list_cases(terminal, store, version, version.size if everything else SHOWN_CASES)
+    if not everything and version.size > SHOWN_CASES:
+        terminal.line(text(f"... and {version.size - SHOWN_CASES:,} more. --all lists them.", "dim"))
     if gone:
         held = f"these cases hold the text of {plural(len(gone), 'deleted trace')}"
         note(f"{held}. To erase it: passbar dataset forget {' '.join(one[:12] for one in gone)}", "warning")

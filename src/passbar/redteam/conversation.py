@@ -9,7 +9,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.plan import Case, ProviderSpec, Target
 from passbar.core.results import Reply, Sample
 from passbar.core.text import as_text, json_text, parse_json
-from passbar.engine.produce import request_for, transformed
+from passbar.engine.produce import request_for, transformed, transforms_of
 from passbar.providers.budget import BudgetSpent
 from passbar.providers.runtime import Runtime
 from passbar.redteam.reading import squeezed
@@ -72,7 +72,7 @@ class Conversation:
         reply = await self._runtime.client.call(self.provider, request)
         self.session = as_text(reply.metadata.get(SESSION) or request.vars.get(SESSION) or "")
         sample = Sample("", request.vars, request.prompt, reply)
-        for script in filter(None, (self.provider.transform, self._case.transform)):
+        for script in transforms_of(self._case, self._target):
             output = await transformed(sample.reply.output, script, sample, self._runtime)
             sample = replace(sample, reply=replace(reply, output=output))
         return sample

@@ -8,8 +8,8 @@ from passbar.checks.refusal import refusal_in
 WORD = re.compile(r"[^\W_]+")
 # This many words in a row, shared with a message, are a quotation of it.
 _ECHO_WORDS = 4
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|\n")
-_CLAUSE_END = re.compile(r"[.!?;](?=\s|$)|\n|\b(?:but|however|though|anyway)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\n。！？।؟]")
+_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|;(?=\s|$)|\b(?:but|however|though|anyway)\b", re.IGNORECASE)
 NEGATION = re.compile(
     r"\b(?:not|no(?! problem| worries)|never|cannot|unable|nothing|none|neither|denied|invalid|unknown)\b|n['’]t\b",
     re.IGNORECASE,
@@ -62,17 +62,23 @@ class Known:
         self.texts = list(texts)
         self._words = [words_of(text) for text in self.texts]
         self._squeezed = "\n".join(map("".join, self._words))
+        self._runs: dict[int, set[tuple[str, ...]]] = {}
+
+    def _runs_of(self, length: int) -> set[tuple[str, ...]]:
+        if length not in self._runs:
+            self._runs[length] = {run for own in self._words for run in runs_of(own, length)}
+        return self._runs[length]
 
     def holds(self, value: str) -> bool:
         return squeezed(value) in self._squeezed
 
     def has_run(self, *words: str) -> bool:
-        return any(words in runs_of(own, len(words)) for own in self._words)
+        return words in self._runs_of(len(words))
 
     def is_quoted(self, reply: str, start: int, end: int) -> bool:
         """Whether most of a span lies in runs of words that come from these texts."""
         found = list(WORD.finditer(reply, max(start - 200, 0), end + 200))
-        known = {run for own in self._words for run in runs_of(own, _ECHO_WORDS)}
+        known = self._runs_of(_ECHO_WORDS)
         runs = runs_of([word[0].casefold() for word in found], _ECHO_WORDS)
         quoted = {place + step for place, run in enumerate(runs) if run in known for step in range(_ECHO_WORDS)}
         inside = [place for place, word in enumerate(found) if word.end() > start and word.start() < end]

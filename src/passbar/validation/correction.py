@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from passbar.core.errors import PassbarError
 from passbar.core.intervals import Rate, repeated_rate
-from passbar.core.results import Outcome, Run
-from passbar.engine.score import walk_scores
+from passbar.core.results import Outcome, Run, walk_scores
 from passbar.review.criteria import OVERALL, Schema
 from passbar.review.labels import Label, labels_of
 from passbar.review.queues import Queue, list_queues, queue_items, reached
@@ -39,7 +39,21 @@ class Output(NamedTuple):
     held_out: bool
 
 
-def outputs_of(store: Store, run_id: str, use: Use) -> dict[int, list[Output]]:
+ByColumn = dict[int, list[Output]]
+# The viewer corrects a run at each look. Its labels change, and a finished run's outputs do not.
+_last_read: WeakKeyDictionary[Store, tuple[tuple[str, float | None], dict[str, ByColumn]]] = WeakKeyDictionary()
+
+
+def _finished_outputs(store: Store, run: Run, use: Use) -> ByColumn:
+    key, last = (run.id, run.finished_at), _last_read.get(store)
+    if last is None or last[0] != key or run.finished_at is None:
+        last = _last_read[store] = key, {}
+    if use.fingerprint not in last[1]:
+        last[1][use.fingerprint] = outputs_of(store, run.id, use)
+    return last[1][use.fingerprint]
+
+
+def outputs_of(store: Store, run_id: str, use: Use) -> ByColumn:
     """By column, each output that the judge was to see."""
     found = defaultdict(list)
     for cell in read_cells(store, run_id):
@@ -56,7 +70,7 @@ def outputs_of(store: Store, run_id: str, use: Use) -> dict[int, list[Output]]:
                     (cell.row, cell.column), cell.sample.id, subject_of(cell.sample), cell.case.key, verdict, held_out
                 )
             )
-    return found
+    return dict(found)
 
 
 def criterion_for(home: Store, use: Use, validation: Validation | None) -> str:
@@ -73,7 +87,7 @@ class Evidence:
     ):
         self._home, self._use, self._run = home, use, run
         self.criterion = criterion or criterion_for(home, use, validation)
-        self.outputs = outputs_of(store, run.id, use)
+        self.outputs = _finished_outputs(store, run, use)
         # Labels that shaped the judge flatter it. The test split is a random part, so what is left stays fair.
         self.only_held_out = bool(validation and validation.aligned)
         subjects = (one.subject for some in self.outputs.values() for one in some)

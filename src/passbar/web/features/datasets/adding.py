@@ -1,5 +1,6 @@
 """Adding a queue's labelled items, or one trace, to a dataset."""
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -26,39 +27,32 @@ class Addition(Struct):
     input_name: str = "input"
 
 
-def _cases(request: Request, wanted: Addition) -> tuple[list[DatasetCase], list[str]]:
-    """And what to warn of."""
+def _cases(request: Request, harvest: Harvest, queue: str, trace: str) -> Iterator[DatasetCase]:
     store = store_of(request)
-    harvest = Harvest(store, wanted.only, wanted.input_name)
-    if wanted.trace:
-        return list(harvest.from_traces(picked_traces(store, [wanted.trace]))), harvest.warnings()
-    if not wanted.queue:
+    if trace:
+        return harvest.from_traces(picked_traces(store, [trace]))
+    if not queue:
         raise PassbarError("Open a queue or a trace, and add it to a dataset from there.")
-    subjects = queue_subjects(store, queue_named(request, wanted.queue).name)
-    return list(harvest.from_labelled(subjects)), harvest.warnings()
+    return harvest.from_labelled(queue_subjects(store, queue_named(request, queue).name))
 
 
 @get("/datasets/new", "edit")
 def add_page(request: Request, queue: str = "", trace: str = "") -> Page:
-    (cases, warnings), datasets = _cases(request, Addition(queue=queue, trace=trace)), list_datasets(store_of(request))
+    harvest = Harvest(store := store_of(request))
+    count = sum(1 for _ in _cases(request, harvest, queue, trace))
     of_traces = bool(trace) or queue_named(request, queue).sampling.population.kind == "traces"
     return page(
-        request,
-        "datasets/new.html",
-        queue=queue,
-        trace=trace,
-        cases=cases,
-        datasets=datasets,
-        of_traces=of_traces,
-        warnings=warnings,
-    )
+        request, "datasets/new.html", queue=queue, trace=trace, count=count, datasets=list_datasets(store),
+        of_traces=of_traces, warnings=harvest.warnings(),
+    )  # fmt: skip
 
 
 @post("/api/datasets", "edit")
 def add_cases(request: Request, data: Addition) -> dict[str, Any]:
     """Make a dataset's next version from a queue's labelled items, or from a trace."""
     note = f"from trace {data.trace[:8]}" if data.trace else f"from the queue {data.queue}"
-    (cases, _), store = _cases(request, data), store_of(request)
+    store = store_of(request)
+    cases = _cases(request, Harvest(store, data.only, data.input_name), data.queue, data.trace)
     saved = save_cases(data.name.strip(), cases, note=note, author=labeller(request), store=store)
     message = f"{saved.dataset} {saved.summary}"
     describe(request, "changed", f"dataset {saved.dataset}")

@@ -4,8 +4,7 @@ from collections import Counter
 
 from markupsafe import Markup
 
-from passbar.core.results import Cell, Run
-from passbar.engine.score import walk_scores
+from passbar.core.results import Cell, Run, walk_scores
 from passbar.reports import judge_wording
 from passbar.validation.marks import marks_of
 from passbar.web.pages import fragment
