@@ -77,16 +77,18 @@ class Secrets:
                 self.add(secret)
 
     def occur_in(self, value: Any) -> bool:
-        if not self._spellings:
-            return False
-        encoded = msgspec.json.encode(value)
-        return any(needle in encoded for needle in self._spellings.values())
+        return bool(self._found_in(value))
+
+    def _found_in(self, value: Any) -> list[str]:
+        encoded = msgspec.json.encode(value) if self._spellings else b""
+        return [spelling for spelling, needle in self._spellings.items() if needle in encoded]
 
     def redact(self, value: T) -> T:
         """Text, JSON data or a record, with every known secret replaced."""
-        if not self.occur_in(value):
+        if not (found := self._found_in(value)):
             return value
-        pattern = re.compile("|".join(map(re.escape, sorted(self._spellings, key=len, reverse=True))))
+        # Only those found: where each case signs in with its own token, there are thousands.
+        pattern = re.compile("|".join(map(re.escape, sorted(found, key=len, reverse=True))))
 
         def scrub(item: Any) -> Any:
             if isinstance(item, dict):
