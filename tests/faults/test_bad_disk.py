@@ -26,8 +26,9 @@ def long_trace(number):
     return export(span(number, 1, {"input.value": "words and more " * 4000}))
 
 
-def test_an_eval_that_fills_the_disk_says_so_and_resumes(cli, home_on_disk):
-    cli.suite(prompts=[LONG], tests=numbered(150))
+@pytest.mark.parametrize("length", [4000, len(LONG)], ids=["saved on a thread", "saved as they pile up"])
+def test_an_eval_that_fills_the_disk_says_so_and_resumes(cli, home_on_disk, length):
+    cli.suite(prompts=[LONG[:length]], tests=numbered(150))
     done = spawned(cli, "eval")
     assert (done.code, "disk is full" in done.err, str(home_on_disk.folder) in done.err) == (1, True, True), done.err
     home_on_disk.remount("size=32m")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,6 +17,8 @@ SAVE_EVERY_SECONDS = 0.05
 DENSE_CELLS = 32
 # Past this, the run waits for that thread, so that unsaved work cannot pile up.
 SLOW_SAVE_SECONDS = 0.25
+# Long outputs are saved sooner, to keep memory flat.
+MOST_UNSAVED_CHARACTERS = 4_000_000
 # A run shows that it is going this often, and counts as stopped once it has missed a few turns.
 HEARTBEAT_SECONDS = 5
 ALIVE_SECONDS = 20
@@ -27,6 +30,8 @@ class Recorder:
     def __init__(self, store: Store, run_id: str, cache: ReplyCache) -> None:
         self._store, self._run_id, self._cache = store, run_id, cache
         self._cells: list[Cell] = []
+        self._characters = 0
+        self._saving = threading.Lock()
         self._due = asyncio.Event()
         self.get = cache.get
 
@@ -37,12 +42,17 @@ class Recorder:
     def add(self, cell: Cell) -> None:
         self._cells.append(cell)
         self._due.set()
+        output = cell.sample.reply.output
+        self._characters += len(cell.sample.prompt) + (len(output) if isinstance(output, str) else 0)
+        if self._characters > MOST_UNSAVED_CHARACTERS:
+            self.save()
 
     def save(self) -> None:
-        cells = self._cells.copy()
-        with self._cache.flushing():
-            save_cells(self._store, self._run_id, cells)
-        del self._cells[: len(cells)]
+        with self._saving:
+            cells, self._characters = self._cells.copy(), 0
+            with self._cache.flushing():
+                save_cells(self._store, self._run_id, cells)
+            del self._cells[: len(cells)]
 
     async def keep_saving(self) -> None:
         heartbeat, writer = asyncio.create_task(self._keep_alive()), None

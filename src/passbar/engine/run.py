@@ -116,6 +116,10 @@ def _account_of(cell: Cell, run: Run) -> str:
     return f"{said}: {excerpt(cell.reason)}" if cell.outcome in (Outcome.FAIL, Outcome.ERROR) else said
 
 
+def _first_of(error: BaseException) -> BaseException:
+    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
 async def complete_run(
     run: Run,
     plan: Plan,
@@ -158,7 +162,7 @@ async def complete_run(
                 await executor.fill(jobs, plan, runtime, finished, earlier)
                 saving.cancel()
         except* (PassbarError, *DATABASE_ERRORS) as errors:
-            raise errors.exceptions[0] from None
+            raise _first_of(errors) from None
         finally:
             try:
                 recorder.save()

@@ -17,6 +17,9 @@ from passbar.store.scores import OUTCOMES, SAMPLE_FIELDS, case_scores, sample_fr
 from passbar.store.tables import Cases, Cells, Samples, Scores
 
 PAGE_CELLS = 200
+# Pages of long outputs are shorter. The first one is short too, and shows how long they are.
+PAGE_CHARACTERS = 2_000_000
+_FIRST_PAGE_CELLS = 16
 _NO_ORIGIN = Origin()
 _decode_case = msgspec.json.Decoder(Case).decode
 _decode_names = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
@@ -89,13 +92,15 @@ def read_cells(store: Store, run_id: str, *conditions: Any, limit: int | None = 
         .order_by(Cells.row, Cells.column)
     )  # fmt: skip
     after, left = (-1, -1), float("inf") if limit is None else limit
-    while left > 0:
-        size = int(min(PAGE_CELLS, left))
+    size = _FIRST_PAGE_CELLS
+    while size := int(min(size, left)):
         page = store.rows(query.where(Tuple(Cells.row, Cells.column) > Tuple(*after)).limit(size))
         yield from _cells_of(store, page)
         if len(page) < size:
             return
         after, left = page[-1][:2], left - size
+        characters = sum([len(variables) + len(prompt) + len(reply) for *_, variables, prompt, reply, _ in page])
+        size = min(PAGE_CHARACTERS * size // characters + 1, PAGE_CELLS)
 
 
 def _cells_of(store: Store, page: list[Any]) -> Iterator[Cell]:
