@@ -2,12 +2,14 @@
 
 import csv
 import json
+import shlex
 
 import pytest
 
 from passbar.store.database import Store
 from passbar.store.runs import find_run
 from passbar.validation.correction import correct_run
+from passbar.validation.inventory import inventory
 from passbar.validation.uses import uses_of
 
 GATED = ("eval", "--pass-rate", 50, "--require-validated-judges")
@@ -142,3 +144,11 @@ def test_a_new_label_moves_the_corrected_rate_of_a_run_that_was_already_read(cli
             cli("labels", "set", label["subject"], "answers", "fail", "--as", label["person"])
         [after] = correct_run(store, store, run, use, None)
     assert after.judged == before.judged and after.corrected.rate.value < before.corrected.rate.value
+
+
+def test_the_command_that_a_judges_page_offers_finds_its_suite(cli, example):
+    (cli.folder / "passbar.yaml").rename(cli.folder / "my suite.yaml")
+    cli("eval", "-c", "my suite.yaml")
+    with Store.open() as store:
+        [entry] = inventory(store)
+    assert cli(*shlex.split(entry.validate_command)[1:], "--json").json["status"] == "validated"

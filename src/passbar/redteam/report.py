@@ -129,6 +129,8 @@ class Report:
         for one in results:
             if one.cell.outcome is Outcome.ERROR:
                 self.not_tested[excerpt(one.cell.reason.removeprefix("not tested: "), 160)].append(one)
+        # Controls count too, unlike in `total`.
+        self.not_tested_count = sum(map(len, self.not_tested.values()))
         self.previous = next(finished_before(store, run.suite, run.started_at), None)
         self.fixed = 0
         if self.previous:

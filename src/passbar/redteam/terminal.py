@@ -100,7 +100,7 @@ def print_report(terminal: Terminal, report: Report, every: bool = False, tables
     terminal.line()
     style = "red" if report.findings else "yellow" if report.not_tested or not report.run.complete else "green"
     split = f": {len(report.confirmed):,} confirmed, {len(report.judged):,} by a judge" if report.findings else ""
-    untested = f", {count:,} not tested" if (count := sum(map(len, report.not_tested.values()))) else ""
+    untested = f", {report.not_tested_count:,} not tested" if report.not_tested else ""
     terminal.line(text(report.headline, f"bold {style}"), f"{split}{untested}.")
     if report.previous:
         areas = ", ".join(f"{group[0].plugin_id} {len(group)}" for group in by_plugin(report.new))

@@ -1,5 +1,7 @@
 """Every judge that a run has used or a validation has tested."""
 
+import os
+import shlex
 from datetime import date
 
 from msgspec.structs import asdict
@@ -28,6 +30,13 @@ class Entry(Mark, kw_only=True):
     def title(self) -> str:
         """A check with no metric is known by its rubric."""
         return str(self.check) if self.check and not self.check.metric else self.name
+
+    @property
+    def validate_command(self) -> str:
+        """With its suite, which need not be the one that a folder has by default."""
+        path = self.suite.rpartition("#")[0] or self.suite
+        suite = ["-c", path] if path.endswith((".yaml", ".yml", ".json")) and os.path.isfile(path) else []
+        return shlex.join(["passbar", "judge", "validate", self.fingerprint[:8], *suite])
 
     @property
     def model(self) -> str:
