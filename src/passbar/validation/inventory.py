@@ -1,8 +1,9 @@
 """Every judge that a run has used or a validation has tested."""
 
-import os
+import re
 import shlex
 from datetime import date
+from pathlib import Path
 
 from msgspec.structs import asdict
 
@@ -34,8 +35,8 @@ class Entry(Mark, kw_only=True):
     @property
     def validate_command(self) -> str:
         """With its suite, which need not be the one that a folder has by default."""
-        path = self.suite.rpartition("#")[0] or self.suite
-        suite = ["-c", path] if path.endswith((".yaml", ".yml", ".json")) and os.path.isfile(path) else []
+        path = re.sub(r"#\w+$", "", self.suite)
+        suite = ["-c", path] if path.endswith((".yaml", ".yml", ".json")) and Path(path).is_file() else []
         return shlex.join(["passbar", "judge", "validate", self.fingerprint[:8], *suite])
 
     @property
