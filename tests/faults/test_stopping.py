@@ -4,10 +4,12 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support.command import wait_until
@@ -137,6 +139,17 @@ def test_a_migration_killed_at_random_points_is_undone_and_then_succeeds(cli):
         assert query(cli, "SELECT name FROM sqlite_master") == []
     assert cli.eval(tests=numbered(1)).outcomes == ["pass"]
     assert query(cli, "SELECT COUNT(*) FROM schema_migration") == [(len(list(MIGRATIONS.glob("0*.py"))),)]
+
+
+def test_an_upgrade_that_is_killed_leaves_the_old_store_whole(cli):
+    cli.home.mkdir(exist_ok=True)
+    shutil.copy(Path(__file__).parents[1] / "store/fixtures/0.1.0.db", cli.home / "passbar.db")
+    asked = ("SELECT sql FROM sqlite_master", "SELECT * FROM cells", "SELECT * FROM traces")
+    before = [query(cli, sql) for sql in asked]
+    died = subprocess.run([sys.executable, "-c", KILLED_WHILE_MIGRATING, "2"], check=False)
+    assert (died.returncode, [query(cli, sql) for sql in asked]) == (-signal.SIGKILL, before)
+    assert (len(listed(cli)), query(cli, asked[1])) == (len(before[2]), before[1])
+    assert_sound(cli)
 
 
 STUCK = {

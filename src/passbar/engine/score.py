@@ -11,7 +11,6 @@ from passbar.checks.scripts import call_with_output, read_result
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Case, Check, Job, ProviderSpec
 from passbar.core.results import Cell, Outcome, Sample, Score, named_totals
-from passbar.core.results import walk_scores as walk_scores
 from passbar.engine.produce import TRANSFORM_FAILED, transformed, without_output
 from passbar.providers.runtime import Runtime
 from passbar.scripting.context import describe_components, describe_usage
