@@ -80,3 +80,9 @@ def test_the_claims_and_verdicts_are_left_on_the_metric(server):
 def test_a_tool_call_with_a_null_name_is_refused():
     with pytest.raises(TypeError, match="needs a name"):
         LLMTestCase.model_validate_json('{"input": "q", "tools_called": [{"name": null}]}')
+
+
+def test_an_inner_module_answers_tools_that_walk_every_module():
+    from passbar.metrics.faithfulness import faithfulness
+
+    assert getattr(faithfulness, "__file__", None) is None

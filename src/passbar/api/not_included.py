@@ -39,5 +39,7 @@ def refuse(name: str) -> None:
 
 
 def no_attribute(module: str, name: str) -> AttributeError:
-    refuse(f"{module}.{name}")
+    # Tools that walk every module ask for names such as __file__, and expect only an AttributeError.
+    if not name.startswith("_"):
+        refuse(f"{module}.{name}")
     return AttributeError(f"module '{module}' has no attribute '{name}'")

@@ -12,7 +12,7 @@ from passbar.api.results import RunResult
 from passbar.api.runs import baseline_side, held_to
 from passbar.core.results import Cell
 from passbar.engine.gate import required_rate
-from passbar.engine.run import complete_run, start_run
+from passbar.engine.run import complete_run, runtime_for, start_run
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.suite.load import find_suite, load_suite
@@ -48,7 +48,8 @@ async def _run_suite(
     plan = replace(suite.plan, settings=settings)
     rate = required_rate(pass_rate, baseline is not None, plan.environment())
     with Store.open() as store, baseline_side(store, str(baseline) if baseline else None, plan.suite) as side:
-        run = await complete_run(start_run(plan, store), plan, store, rate)
+        runtime = runtime_for(plan)
+        run = await complete_run(start_run(plan, store, runtime), plan, store, rate, runtime=runtime)
         held_to(side, run, store)
     return SuiteResult(run)
 

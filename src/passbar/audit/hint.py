@@ -3,10 +3,12 @@
 import asyncio
 import contextlib
 from itertools import islice
+from pathlib import Path
 
 from passbar.audit.dismissals import without_dismissed
 from passbar.audit.history import History
 from passbar.audit.offline import audit_cases
+from passbar.core.files import display_path
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan
 from passbar.core.results import Outcome, Run
@@ -15,6 +17,7 @@ from passbar.providers.runtime import Runtime
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.tables import Cells
+from passbar.suite.config_files import suite_in
 
 MOST_CELLS = 60
 MOST_CASES = 15
@@ -51,6 +54,6 @@ def audit_hint(plan: Plan, store: Store, run: Run) -> str | None:
     finding = asyncio.run(_first_error(cases, plan, history))
     if finding is None:
         return None
-    return (
-        f"A test may be wrong ({finding.file}:{finding.line}). {excerpt(finding.diagnosis, 140)} See `passbar audit`."
-    )
+    suite = Path(plan.suite)
+    command = "passbar audit" + ("" if suite_in(Path.cwd()) == suite else f" -c {display_path(suite)}")
+    return f"A test may be wrong ({finding.file}:{finding.line}). {excerpt(finding.diagnosis, 140)} See `{command}`."

@@ -15,7 +15,7 @@ from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan, Target
 from passbar.core.results import Outcome, Reply, Sample, Score
 from passbar.core.text import as_text, excerpt, quoted
-from passbar.engine.produce import request_for, transformed
+from passbar.engine.produce import request_for, transformed, transforms_of
 from passbar.engine.score import combine, score
 from passbar.providers.runtime import Runtime
 
@@ -87,7 +87,7 @@ class _Examination:
 
     async def _scores(self, case: Case, sample: Sample, text: str) -> tuple[Score, ...]:
         output: Any = text
-        for script in filter(None, (self.target.provider.transform, case.transform)):
+        for script in transforms_of(case, self.target):
             output = await transformed(output, script, sample, self._runtime)
         reply = Reply(output, cost=0, finish_reason="stop")
         return await score(Sample("", sample.vars, sample.prompt, reply), case, self._runtime, self.target.provider)
