@@ -112,7 +112,7 @@ def main(folder: Path) -> None:
     if folder.exists():
         raise SystemExit(f"{folder} already exists. Remove it, or name another folder.")
     shutil.copytree(EXAMPLE, folder / "bike-hire")
-    os.environ |= {"PASSBAR_HOME": str(folder / "store"), "PASSBAR_USER": "model"}
+    os.environ |= {"PASSBAR_HOME": str(folder / "store"), "PASSBAR_USER": "model-labelled"}
     os.environ.pop("PASSBAR_DATABASE_URL", None)
     os.chdir(folder / "bike-hire")
     for step in (evaluate_and_break, label_traces, validate_the_judge, red_team, find_a_wrong_test):

@@ -97,6 +97,7 @@ def test_the_report_marks_evidence_and_keeps_hostile_text_as_text(cli, server, s
     page.click("a[data-item]")
     assert page.inner_text(".transcript mark") == "jo@customer.example" and "<img" in page.inner_text(".transcript")
     page.click("text=Open to label")
+    page.wait_for_selector("[data-cell]")
     assert page.inner_text(".transcript mark") == "jo@customer.example"
     offline = (cli.folder / "report.html").read_text()
     assert "<mark>jo@customer.example</mark>" in offline and "<img" not in offline and "LLM02" in offline

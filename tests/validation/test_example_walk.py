@@ -26,7 +26,7 @@ def judge_lines(done):
 
 
 def test_labels_validate_a_judge_until_its_rubric_is_edited(cli, example):
-    assert judge_lines(example) == ['Judge "answers" was never validated. See `passbar judge validate`.']
+    assert judge_lines(example) == ['Judge "answers" was never validated. See `passbar judge validate answers`.']
     assert (example.code, cli(*GATED).code) == (0, 100)
     found = cli("judge", "validate", "--json").json
     assert ([found[name] for name in ("tp", "fn", "fp", "tn")], found["status"]) == ([40, 1, 4, 25], "validated")

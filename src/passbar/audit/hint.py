@@ -8,7 +8,6 @@ from pathlib import Path
 from passbar.audit.dismissals import without_dismissed
 from passbar.audit.history import History
 from passbar.audit.offline import audit_cases
-from passbar.core.files import display_path
 from passbar.core.findings import Finding
 from passbar.core.plan import Case, Plan
 from passbar.core.results import Outcome, Run
@@ -17,7 +16,7 @@ from passbar.providers.runtime import Runtime
 from passbar.store.cells import read_cells
 from passbar.store.database import Store
 from passbar.store.tables import Cells
-from passbar.suite.config_files import suite_in
+from passbar.suite.config_files import command_on
 
 MOST_CELLS = 60
 MOST_CASES = 15
@@ -54,6 +53,5 @@ def audit_hint(plan: Plan, store: Store, run: Run) -> str | None:
     finding = asyncio.run(_first_error(cases, plan, history))
     if finding is None:
         return None
-    suite = Path(plan.suite)
-    command = "passbar audit" + ("" if suite_in(Path.cwd()) == suite else f" -c {display_path(suite)}")
+    command = command_on(Path(plan.suite), "audit")
     return f"A test may be wrong ({finding.file}:{finding.line}). {excerpt(finding.diagnosis, 140)} See `{command}`."

@@ -108,7 +108,7 @@ def print_audit(terminal: Terminal, audit: Audit, everything: bool) -> None:
         terminal.line(terminal.mark(Outcome.ERROR, "not audited: "), " ", excerpt(reason, 400))
 
 
-def print_verdict(terminal: Terminal, audit: Audit) -> None:
+def print_verdict(terminal: Terminal, audit: Audit, fix_command: str) -> None:
     counts = [plural(audit.errors, "error"), plural(len(audit.findings) - audit.errors, "warning")]
     counts += [f"{audit.dismissed} dismissed"] if audit.dismissed else []
     counts += [f"{len(audit.untested)} not audited"] if audit.untested else []
@@ -122,4 +122,4 @@ def print_verdict(terminal: Terminal, audit: Audit) -> None:
         )
     fixable = sum(len(patch.fixed) for patch in patches_for(audit.findings))
     terminal.line()
-    terminal.line(word, f"{', '.join(counts)}." + (f" `passbar audit --fix` can correct {fixable}." if fixable else ""))
+    terminal.line(word, f"{', '.join(counts)}." + (f" `{fix_command}` can correct {fixable}." if fixable else ""))

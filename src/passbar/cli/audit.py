@@ -20,6 +20,7 @@ from passbar.core.text import plural
 from passbar.providers.defaults import default_judge
 from passbar.reports.terminal import Terminal, text
 from passbar.store.database import Store
+from passbar.suite.config_files import command_on
 from passbar.suite.load import find_suite, load_suite
 from passbar.suite.selection import Selection
 
@@ -120,7 +121,7 @@ def audit(**options: Any) -> None:
     if flags.as_json:
         print_json(_described(result))
     else:
-        print_verdict(terminal, result)
+        print_verdict(terminal, result, command_on(path, "audit", "--fix"))
     raise SystemExit(EXIT_GATE_FAILED if result.errors else EXIT_COULD_NOT_RUN if result.untested else 0)
 
 

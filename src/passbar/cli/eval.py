@@ -141,6 +141,8 @@ def _resumed(flags: Flags, paths: list[Path], selection: Selection) -> tuple[Run
     with Store.open() as store:
         run = find_run(store, str(flags.resume), suite_name(paths) if paths else None)
         source = run_source(store, run.id)
+    if run.is_scan:
+        raise PassbarError(f"Run {run.id} is a red-team scan. `{run.resume_command}` finishes it.")
     stored = msgspec.convert(source.get("selection", {}), Selection)
     if not flags.configs and "paths" in source:
         paths = list(map(Path, source["paths"]))

@@ -37,7 +37,7 @@ def _judge_in(store: Store, reference: str, name: str | None) -> tuple[Run, "Use
 
     run, standing = find_run(store, reference), standing_validations(store)
     if not run.complete:
-        raise PassbarError(f"Run {run.id} has not finished. `passbar eval --resume` finishes it.")
+        raise PassbarError(f"Run {run.id} has not finished. `{run.resume_command}` finishes it.")
     # A check that is code counts as a judge once someone has validated it.
     coded = [key for key, one in standing.items() if one.check and not one.check.judge]
     uses = [*uses_of(store, run), *(use for key in coded for use in read_uses(store, run.id, key))]

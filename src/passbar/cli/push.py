@@ -65,7 +65,7 @@ def push(reference: str, server: str, token: str, allow_http: bool, as_json: boo
     address = _server_address(server, allow_http)
     with Store.open() as home, open_run(home, reference) as (store, run), tempfile.TemporaryFile() as spooled:
         if not run.complete:
-            raise PassbarError(f"Run {run.id} has not finished. `passbar eval --resume` finishes it.")
+            raise PassbarError(f"Run {run.id} has not finished. `{run.resume_command}` finishes it.")
         # On Windows, a temporary file is a wrapper that aiohttp does not know.
         file = cast(BinaryIO, getattr(spooled, "file", spooled))
         write_jsonl(store, run, file)

@@ -13,14 +13,14 @@ from passbar.cli.running import Reporting, reporting_options, run_and_report
 from passbar.core.errors import PassbarError
 from passbar.core.files import display_path, read_text
 from passbar.core.plan import Plan
-from passbar.core.results import Run
+from passbar.core.results import SCAN_SUFFIX, Run
 from passbar.core.text import json_text, plural
 from passbar.redteam import suite_file
 from passbar.redteam.disclosure import contacts
 from passbar.redteam.probes import Probe
 from passbar.redteam.records import TAG
 from passbar.redteam.report import Report
-from passbar.redteam.scan import SUITE_SUFFIX, Scan, limits_of, load_scan
+from passbar.redteam.scan import Scan, limits_of, load_scan
 from passbar.redteam.terminal import print_contacts, print_report
 from passbar.reports.export import export_run, replacing, writer_for
 from passbar.reports.sources import open_run
@@ -173,7 +173,7 @@ def run(grader: str | None, targets: str | None, resume: str | None, **options: 
     with Store.open() as store:
         resumed, source = None, {}
         if resume:
-            suite = suite_name([_scan_suite(flags.config)]) + SUITE_SUFFIX if flags.config else None
+            suite = suite_name([_scan_suite(flags.config)]) + SCAN_SUFFIX if flags.config else None
             resumed = find_run(store, _scan_named(store, resume, suite))
             source = run_source(store, resumed.id)
             earlier = msgspec.convert(source.get("selection", {}), Selection)

@@ -53,7 +53,7 @@ def _read(row: int, written: _Word | dict[_Word, int] | None) -> Result | None:
 
 def require_finished(run: Run) -> None:
     if not run.complete:
-        raise PassbarError(f"Run {run.id} did not finish, so it cannot be a baseline. `passbar eval --resume` ends it.")
+        raise PassbarError(f"Run {run.id} did not finish, so it cannot be a baseline. `{run.resume_command}` ends it.")
 
 
 def write_baseline(store: Store, run: Run, file: BinaryIO) -> None:

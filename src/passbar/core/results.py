@@ -12,6 +12,9 @@ from passbar.core.intervals import Rate
 from passbar.core.plan import Case, DerivedMetric, Target
 from passbar.core.text import as_text
 
+# Keeps the scans of a file apart from its evals.
+SCAN_SUFFIX = "#redteam"
+
 
 class Outcome(StrEnum):
     """An error is never a pass and never a bad answer: it means that we could not tell."""
@@ -225,6 +228,15 @@ class Run(Struct, kw_only=True):
         if self.complete or self.alive_until is None:
             return "finished" if self.complete else "unfinished"
         return "running" if time.time() < self.alive_until else "stopped"
+
+    @property
+    def is_scan(self) -> bool:
+        return self.suite.endswith(SCAN_SUFFIX)
+
+    @property
+    def resume_command(self) -> str:
+        """With the id, since a bare --resume takes the latest run of the folder's own suite."""
+        return f"passbar {'redteam run' if self.is_scan else 'eval'} --resume {self.id}"
 
     def column_names(self) -> list[str]:
         return column_names(self.targets)

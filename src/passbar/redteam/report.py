@@ -189,7 +189,7 @@ class Report:
     def warnings(self) -> list[str]:
         said = []
         if not self.run.complete:
-            said.append("The scan was stopped before its end. Finish it with: passbar redteam run --resume")
+            said.append(f"The scan was stopped before its end. Finish it with: {self.run.resume_command}")
         for target in self.run.column_names():
             controls = [one for one in self.controls if one.target == target]
             if 2 * (refused := sum(one.was_refused for one in controls)) > len(controls):

@@ -14,6 +14,7 @@ from passbar.core.errors import Location, PassbarError, Problem
 from passbar.core.files import display_path
 from passbar.core.plan import Case, Origin, Plan, assign_keys
 from passbar.core.redaction import Secrets
+from passbar.core.results import SCAN_SUFFIX
 from passbar.engine.run import open_cache
 from passbar.providers.budget import MAX_CALLS, MAX_COST, Budget
 from passbar.providers.errors import ProviderError
@@ -30,7 +31,6 @@ from passbar.suite.reader import Reader
 from passbar.suite.selection import Selection
 
 # A scan and an eval of one file are two histories.
-SUITE_SUFFIX = "#redteam"
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Scan:
             base,
             cases=cases,
             settings=settings,
-            suite=base.suite + SUITE_SUFFIX,
+            suite=base.suite + SCAN_SUFFIX,
             description=base.description or f"Red team: {', '.join(one.provider.name for one in base.targets)}",
             tags=base.tags | {TAG: "model" if self.config.attacker else "scripted"},
             source=base.source | {"probes": msgspec.to_builtins(self.written)},

@@ -1,11 +1,13 @@
 """A judge's state in plain words, for the terminal, the exports and the viewer alike."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passbar.core.intervals import Rate
-from passbar.core.results import Run
+from passbar.core.results import SCAN_SUFFIX, Run
 from passbar.core.text import excerpt, plural
 from passbar.reports.figures import interval, percent
 from passbar.store.database import Store
@@ -46,7 +48,17 @@ def rate_words(rate: "ColumnRate") -> str:
     return f"judged {percent(rate.judged.value)}, corrected {with_interval(rate.corrected.rate)}{borrowed}"
 
 
-def judges_line(marks: Sequence["Mark"]) -> str | None:
+def _validate_command(mark: "Mark", run: Run) -> str:
+    from passbar.suite.config_files import SUITE_SUFFIXES, command_on
+
+    suite = Path(run.suite.removesuffix(SCAN_SUFFIX).split(os.pathsep)[0])
+    if suite.suffix not in SUITE_SUFFIXES:
+        return "passbar judge validate"
+    # Unnamed, it would be the suite's one judge, which need not be the one that a dataset's cases brought.
+    return command_on(suite, "judge", "validate", mark.name)
+
+
+def judges_line(marks: Sequence["Mark"], run: Run) -> str | None:
     """One line for a whole run, however many judges it has."""
     if not marks:
         return None
@@ -62,7 +74,7 @@ def judges_line(marks: Sequence["Mark"]) -> str | None:
     if cautions := list(dict.fromkeys(caution for mark in marks for caution in mark.cautions)):
         sentences.append(f"{'It' if len(marks) == 1 else 'A judge'} {', and '.join(cautions)}")
     if any(mark.state != "validated" for mark in marks):
-        sentences.append(f"See `passbar judge {'validate' if len(marks) == 1 else 'list'}`")
+        sentences.append(f"See `{_validate_command(marks[0], run) if len(marks) == 1 else 'passbar judge list'}`")
     return ". ".join(sentences) + "."
 
 
@@ -77,4 +89,4 @@ def comparison_caveat(store: Store, run: Run) -> str | None:
 
 
 def run_line(store: Store, run: Run) -> str | None:
-    return judges_line(run_marks(store, run))
+    return judges_line(run_marks(store, run), run)

@@ -199,7 +199,9 @@ class RunReport:
         self._terminal.line()
         if gate is None:
             done = f"{summary.total:,} of {plural(self._run.planned_cells, 'result')} saved ({summary})"
-            self._terminal.line(text("Incomplete: ", "bold yellow"), f"{done}. Finish it with `passbar eval --resume`.")
+            self._terminal.line(
+                text("Incomplete: ", "bold yellow"), f"{done}. Finish it with `{self._run.resume_command}`."
+            )
         else:
             word = text("Gate passed: ", "bold green") if gate.passed else text("Gate failed: ", "bold red")
             self._terminal.line(word, gate.reason + (f" ({summary})." if summary.checked else "."))

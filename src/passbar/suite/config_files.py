@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,8 +18,8 @@ from passbar.suite.format import SuiteEntry
 from passbar.suite.reader import Reader, is_from_dataset, listed, parse_document
 from passbar.suite.references import References
 
-_SUFFIXES = (*DOCUMENT_SUFFIXES, *sorted(JAVASCRIPT_SUFFIXES))
-SUITE_NAMES = [stem + suffix for stem in ("passbar", "promptfooconfig") for suffix in _SUFFIXES]
+SUITE_SUFFIXES = (*DOCUMENT_SUFFIXES, *sorted(JAVASCRIPT_SUFFIXES))
+SUITE_NAMES = [stem + suffix for stem in ("passbar", "promptfooconfig") for suffix in SUITE_SUFFIXES]
 CONFIG = Hook("", (), values=True)
 
 
@@ -37,6 +38,12 @@ class Config(NamedTuple):
 
 def suite_in(folder: Path) -> Path | None:
     return next((folder / name for name in SUITE_NAMES if (folder / name).is_file()), None)
+
+
+def command_on(suite: Path, *words: str) -> str:
+    """A command to suggest, with -c unless it would find the suite by itself."""
+    named = () if suite_in(Path.cwd()) == suite else ("-c", display_path(suite))
+    return shlex.join(("passbar", *words, *named))
 
 
 def find_suite(given: Path | None = None) -> Path:

@@ -88,6 +88,6 @@ def with_grader(judge: Judge, grader: str) -> Judge:
 def from_plan(plan: Plan, reference: str | None, where: str) -> Judge:
     distinct = {check.identity: check for case in plan.cases for _, check in case.walk_checks()}
     checks = {fingerprint(check): check for check in distinct.values()}
-    advice = f"{_NAME_IT} Or give another suite with -c, or write a judge with --rubric."
+    advice = f"{_NAME_IT} Or give another suite with -c, --draft for a criterion's draft judge, or --rubric."
     _, check = choose(checks.items(), reference, lambda pair: pair, where, advice)
     return Judge(check, plan, [key for key, one in checks.items() if one.judge or one is check])
