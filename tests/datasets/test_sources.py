@@ -107,3 +107,10 @@ def test_an_unlabelled_queue_says_where_to_label(cli):
     import_traces(cli, [("one", "a")])
     cli("queue", "create", "q", "--traces")
     assert "none has a label yet. Label them under Queues" in cli("dataset", "add", "d", "--queue", "q").err
+
+
+def test_added_cases_take_the_variable_that_the_dataset_has(cli):
+    ids = import_traces(cli, [("first", "a"), ("second", "b")])
+    cli("dataset", "add", "d", "--trace", ids["first"], "--input-name", "question")
+    cli("dataset", "add", "d", "--trace", ids["second"])
+    assert [case["vars"] for case in cases(cli, "d")] == [{"question": "first"}, {"question": "second"}]

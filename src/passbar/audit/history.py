@@ -72,7 +72,8 @@ class History:
         return next((one for one in alike if one.case.expectations() == cell.case.expectations()), None)
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
-        yield from filter(None, (self._disagrees(subject), _always_fails(subject), self._turned_green(subject)))
+        always_fails = None if self.passed_before_the_prompt_changed(subject) else _always_fails(subject)
+        yield from filter(None, (self._disagrees(subject), always_fails, self._turned_green(subject)))
 
     def passed_before_the_prompt_changed(self, subject: Subject) -> str | None:
         """The run in which the check last passed, if the prompts have been edited since."""
@@ -141,6 +142,6 @@ def _always_fails(subject: Subject) -> Finding | None:
         kind="always-fails",
         severity="warning",
         diagnosis=f"This check fails {where}" + (", while the test's other checks pass." if siblings else "."),
-        evidence=f"{stored[0][1].reason[:200]}. The output was {quoted(stored[0][0].sample.text, 120)}.",
+        evidence=f"{stored[0][1].reason[:200].rstrip('.')}. The output was {quoted(stored[0][0].sample.text, 120)}.",
         fix="If that output is right, the check is wrong. If it is not, the check has found a real fault.",
     )

@@ -36,7 +36,7 @@ from passbar.datasets.versions import (
 from passbar.reports.figures import local_time
 from passbar.reports.terminal import Terminal, table, text
 from passbar.review.criteria import Schema
-from passbar.review.harvest import Harvest
+from passbar.review.harvest import Harvest, usual_input_name
 from passbar.review.labels import labels_of
 from passbar.review.queues import queue_subjects
 from passbar.store.database import KEYS_PER_QUERY, Store
@@ -91,7 +91,9 @@ def import_command(name: str, file: Path, sheet: str | None, replace: bool, mess
 @click.option("--queue", metavar="NAME", help="The labelled items of a queue.")
 @click.option("--labelled", metavar="CRITERION", help="Every output that has a label for this criterion.")
 @click.option("--only", type=click.Choice(["pass", "fail"]), help="Only outputs that people passed, or failed.")
-@click.option("--input-name", default="input", help="The variable for a trace's user input. Default: input.")
+@click.option(
+    "--input-name", default="", help="The variable for a trace's user input. Default: the dataset's, or input."
+)
 @message_option
 @source_options
 @json_option
@@ -104,7 +106,7 @@ def add(
         pool, run = take_pool(store, options)
         if bool(pool) + bool(queue) + bool(labelled) != 1:
             raise click.UsageError("Choose one source: --trace, a trace filter, --queue, --labelled or --run.")
-        harvest = Harvest(store, Outcome(only) if only else None, input_name)
+        harvest = Harvest(store, Outcome(only) if only else None, input_name or usual_input_name(store, name))
         if pool:
             cases, source = (
                 harvest.from_run(run, pool) if run else harvest.from_traces(pool),

@@ -11,6 +11,7 @@ from passbar.core.results import Cell, Outcome, Run, Sample
 from passbar.core.text import plural
 from passbar.core.traces import Turn
 from passbar.datasets.case import EXPECTED_VARIABLE, HISTORY_KEY, RUN, TRACE, DatasetCase
+from passbar.datasets.versions import history
 from passbar.engine.memory import CONVERSATION
 from passbar.review.criteria import OVERALL, Schema
 from passbar.review.drafts import assertion_for
@@ -35,6 +36,13 @@ class _Output(NamedTuple):
     sources: list[str]
     # Its place in a run, while that run is stored.
     cell: Cell | None = None
+
+
+def usual_input_name(store: Store, dataset: str) -> str:
+    """The one variable that the dataset's cases already have, so that new cases suit the same prompt."""
+    newest = history(store, dataset)[-1:] if dataset else []
+    names = {name for one in newest for case in one.cases(store, 0, 20) for name in case.vars} - {CONVERSATION}
+    return names.pop() if len(names) == 1 else "input"
 
 
 class Harvest:

@@ -10,7 +10,7 @@ from passbar.core.errors import PassbarError
 from passbar.core.results import Outcome
 from passbar.datasets.case import DatasetCase
 from passbar.datasets.versions import list_datasets, save_cases
-from passbar.review.harvest import Harvest
+from passbar.review.harvest import Harvest, usual_input_name
 from passbar.review.pools import picked_traces
 from passbar.review.queues import queue_subjects
 from passbar.web.access import describe
@@ -24,7 +24,7 @@ class Addition(Struct):
     queue: str = ""
     trace: str = ""
     only: Outcome | None = None
-    input_name: str = "input"
+    input_name: str = ""
 
 
 def _cases(request: Request, harvest: Harvest, queue: str, trace: str) -> Iterator[DatasetCase]:
@@ -52,7 +52,8 @@ def add_cases(request: Request, data: Addition) -> dict[str, Any]:
     """Make a dataset's next version from a queue's labelled items, or from a trace."""
     note = f"from trace {data.trace[:8]}" if data.trace else f"from the queue {data.queue}"
     store = store_of(request)
-    cases = _cases(request, Harvest(store, data.only, data.input_name), data.queue, data.trace)
+    input_name = data.input_name.strip() or usual_input_name(store, data.name.strip())
+    cases = _cases(request, Harvest(store, data.only, input_name), data.queue, data.trace)
     saved = save_cases(data.name.strip(), cases, note=note, author=labeller(request), store=store)
     message = f"{saved.dataset} {saved.summary}"
     describe(request, "changed", f"dataset {saved.dataset}")
