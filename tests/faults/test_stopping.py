@@ -17,7 +17,8 @@ from support.fake_server import Say
 from support.faults import assert_sound, finished, is_running, numbered, query
 from support.spans import export, listed, span
 
-from passbar.store.database import MIGRATIONS
+from passbar.store.cells import read_cells, save_cells
+from passbar.store.database import MIGRATIONS, Store
 
 CASES = 60
 
@@ -176,3 +177,25 @@ def test_busy_scripts_end_with_the_run(cli, stop):
         for pid in filter(is_running, scripts):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+
+
+def test_a_double_ctrl_c_lets_the_run_stop_in_good_order(cli, server):
+    hook = "import os, signal\ndef afterAll(context):\n    os.kill(int(open('pid').read()), signal.SIGINT)\n"
+    cli.write("hooks.py", hook + "    __import__('time').sleep(0.3)\n    open('cleaned', 'w').close()\n")
+    server.script(lambda _: Say("late", delay=60))
+    cli.suite(providers=["openai:chat:m"], tests=numbered(2), extensions=["file://hooks.py:afterAll"])
+    process = cli.spawn("eval", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    cli.write("pid", str(process.pid))
+    wait_until(lambda: server.calls)
+    process.send_signal(signal.SIGINT)
+    assert (finished(process).code, (cli.folder / "cleaned").exists()) == (130, True)
+
+
+def test_a_save_that_is_repeated_after_its_commit_stores_each_score_once(cli):
+    """As when the connection to PostgreSQL is cut before the commit is answered."""
+    cli.eval(tests=numbered(3))
+    with Store.open() as store:
+        [(run_id,)] = query(cli, "SELECT id FROM runs")
+        cells = list(read_cells(store, run_id))
+        save_cells(store, run_id, cells)
+        assert (list(read_cells(store, run_id)), [len(cell.scores) for cell in cells]) == (cells, [1, 1, 1])

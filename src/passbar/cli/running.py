@@ -4,10 +4,12 @@ import asyncio
 import contextlib
 import logging
 import signal
+import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from math import inf
 from pathlib import Path
+from types import FrameType
 
 import click
 import msgspec
@@ -33,6 +35,9 @@ from passbar.reports.run_json import describe_run
 from passbar.reports.sources import open_baseline
 from passbar.reports.terminal import Terminal, printable
 from passbar.store.database import Store
+
+# How long a run has to stop in good order before another Ctrl-C breaks in.
+STOPPING_SECONDS = 2
 
 reporting_options = with_options(
     click.option(
@@ -127,13 +132,35 @@ def _report(
     print_json(described)
 
 
+@contextlib.contextmanager
+def _one_interrupt_at_a_time() -> Iterator[None]:
+    """asyncio answers a second Ctrl-C by raising wherever it is, which can lose a task's wake-up and hang the loop."""
+    interrupt, heeded_at = signal.getsignal(signal.SIGINT), -inf
+    if not callable(interrupt) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def heed(number: int, frame: FrameType | None) -> None:
+        nonlocal heeded_at
+        if time.monotonic() - heeded_at > STOPPING_SECONDS:
+            heeded_at = time.monotonic()
+            interrupt(number, frame)
+
+    signal.signal(signal.SIGINT, heed)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, interrupt)
+
+
 async def _until_terminated(work: Awaitable[Run]) -> None:
     """CI stops a job with SIGTERM, which then acts as Ctrl-C does: results are saved and hooks clean up."""
     # Windows and threads other than the main one have no such handlers.
     with contextlib.suppress(RuntimeError):
         if task := asyncio.current_task():
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    await work
+    with _one_interrupt_at_a_time():
+        await work
 
 
 def run_and_report(

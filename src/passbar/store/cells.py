@@ -27,7 +27,7 @@ _decode_origin = msgspec.json.Decoder(Origin).decode
 
 
 def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
-    """All or nothing. Secrets must already have been redacted."""
+    """All or nothing, and safe to repeat. Secrets must already have been redacted."""
     hashes: dict[int, str] = {}
     cases, rows = [], []
     for cell in cells:
@@ -42,6 +42,9 @@ def save_cells(store: Store, run_id: str, cells: Sequence[Cell]) -> None:
         ))  # fmt: skip
     with store.transaction():
         replaced = _samples_in_place_of(store, run_id, cells)
+        # A save is repeated when its commit went through but the answer was lost.
+        for some in chunked({cell.sample.id for cell in cells}.intersection(replaced), KEYS_PER_QUERY):
+            store.execute(Scores.delete().where(among(store, Scores.sample_id, some), Scores.path.is_null(False)))
         store.insert(Cases, cases, on_conflict="keep")
         store.insert(Samples, [sample_row(cell.sample) for cell in cells], on_conflict="keep")
         store.insert(Scores, [row for cell in cells for row in score_rows(cell.sample.id, cell.scores)])
