@@ -125,3 +125,10 @@ def test_a_damaged_store_is_named_and_left_as_it_is(cli, damage):
         done = cli(*command.split())
         assert (done.code, str(file) in done.err, "backup" in done.err) == (1, True, True), (command, done.err)
     assert file.read_bytes() == data
+
+
+def test_a_dataset_import_names_the_temporary_folder_that_is_full(cli, disk, monkeypatch):
+    cli.write("cases.jsonl", "".join(json.dumps({"vars": {"t": f"{n} {LONG}"}}) + "\n" for n in range(150)))
+    monkeypatch.setenv("TMPDIR", str(disk.folder))
+    done = spawned(cli, "dataset", "import", "cases", "cases.jsonl")
+    assert (done.code, f"temporary file in {disk.folder}: No space" in done.err) == (1, True), done.err

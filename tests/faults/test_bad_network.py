@@ -60,3 +60,10 @@ def test_faults_cost_only_their_own_cells_and_are_never_cached(cli, server, vend
     server.calls.clear()
     assert run(cli, vendor).outcomes == ["pass"] * CASES
     assert set(map(case_of, server.calls)) == errors.keys()
+
+
+def test_a_wait_past_the_limit_is_named(cli, server):
+    server.script(lambda _: Say(status=429, headers={"Retry-After": "3600"}))
+    done = cli.eval(providers=["openai:chat:m"], tests=numbered(1))
+    assert (done.outcomes, len(server.calls)) == (["error"], 1)
+    assert "a wait of 3,600 s, over the limit of 120 s" in done.rows[0]["error"]

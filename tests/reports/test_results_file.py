@@ -50,3 +50,18 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
     finally:
         tracemalloc.stop()
     assert (count, peak < path.stat().st_size / 4) == (3000, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "part"),
+    [
+        ("r.jsonl", "{}\nLONG\n", "line 2"),
+        ("r.json", '{"results":{"results":[LONG]}}', "the value at byte 23"),
+        ("r.json", '{"results":{"results":[{}]},"config":LONG}', "what surrounds its results"),
+    ],
+)
+def test_a_part_past_the_limit_is_refused(cli, monkeypatch, name, form, part):
+    monkeypatch.setattr("passbar.core.limits.FILE_BYTES", 2**21)
+    cli.write(name, form.replace("LONG", json.dumps("x" * 2**22)))
+    with pytest.raises(Unreadable, match=f"{part} is over the limit of 2 MB"):
+        list(open_results(cli.folder / name).rows())

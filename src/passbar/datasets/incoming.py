@@ -1,14 +1,33 @@
 """The cases on their way into a version. They wait in a temporary file, so their text takes no memory."""
 
+import contextlib
+import errno
 import os
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import IO
 
 import msgspec
 
+from passbar.core.errors import PassbarError
 from passbar.core.hashing import digest
 from passbar.datasets.case import DatasetCase, contradict, decode_case, merged
+
+
+@contextlib.contextmanager
+def temporary_spool() -> Iterator[IO[bytes]]:
+    """The file is often on another disk than the store, so an error says which one is full."""
+    try:
+        with tempfile.TemporaryFile() as spool:
+            yield spool
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise PassbarError(
+            f"Cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}. "
+            "TMPDIR chooses another folder for it."
+        ) from None
 
 
 class Incoming:

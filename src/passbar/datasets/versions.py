@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from tempfile import TemporaryFile
 from typing import Any
 
 import msgspec
@@ -16,7 +15,7 @@ from passbar.core.hashing import digest
 from passbar.core.people import local_person
 from passbar.core.text import plural
 from passbar.datasets.case import DatasetCase, decode_case, merged
-from passbar.datasets.incoming import Incoming
+from passbar.datasets.incoming import Incoming, temporary_spool
 from passbar.store.database import Store, pack
 from passbar.store.datasets import (
     case_bodies,
@@ -139,7 +138,7 @@ def save_cases(
     """
     if not _NAME.fullmatch(name):
         raise PassbarError(f'"{name}" cannot name a dataset. Use letters, digits, dots, hyphens and underscores.')
-    with TemporaryFile() as spool:
+    with temporary_spool() as spool:
         # Read before the transaction, which would keep every other writer waiting.
         incoming = Incoming(spool, cases)
         if not incoming.hashes:

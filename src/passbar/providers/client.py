@@ -233,6 +233,8 @@ class Client:
     def _giving_up(self, provider: Provider, error: ProviderError, attempts: int, limiter: Limiter) -> ProviderError:
         # Redacted before it is shortened, since half a secret would no longer be recognised.
         message = excerpt(self._surroundings.secrets.redact(str(error)), 600)
+        if (wait := error.retry_after or 0) > limits.RETRY_WAIT_SECONDS:
+            message += f" (it asks for a wait of {wait:,.0f} s, over the limit of {limits.RETRY_WAIT_SECONDS:g} s)"
         if error.fault == "fatal":
             self.halted = self.halted or f"{provider.spec.name} answered {message}"
         elif error.fault != "permanent":

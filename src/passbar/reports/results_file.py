@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from passbar.core import limits
+
 _READ_BYTES = 2**20
 # A number, word or escape that starts this near the end of what has been read may go on past it.
 _MARGIN = 32
@@ -27,6 +29,12 @@ class ResultsFile(NamedTuple):
     rows: Callable[[], Iterator[tuple[str, bytes]]]
 
 
+def _require_within_limit(size: int, part: str) -> None:
+    """A file may be of any size, but each of its parts is read whole."""
+    if size > limits.FILE_BYTES:
+        raise Unreadable(f"{part} is over the limit of {limits.FILE_BYTES // 2**20} MB")
+
+
 class _Scanner:
     """Steps over JSON values. Bytes are read as Latin-1, so that a place in the text is a place in the file."""
 
@@ -38,7 +46,9 @@ class _Scanner:
         return self._offset + self._at
 
     def _read_more(self) -> bool:
-        if more := self._file.read(max(_READ_BYTES, len(self._text) - self._at)):
+        held = len(self._text) - self._at
+        _require_within_limit(held, f"the value at byte {self.place:,}")
+        if more := self._file.read(min(max(_READ_BYTES, held), limits.FILE_BYTES + 1 - held)):
             self._text, self._offset, self._at = self._text[self._at :] + more.decode("latin-1"), self.place, 0
         return bool(more)
 
@@ -98,7 +108,9 @@ def _open_json(path: Path) -> ResultsFile:
             begins.append(scanner.place)
             scanner.value()
             ends.append(scanner.place)
-        document = _between(file, start, opened) + b"]" + _between(file, scanner.place, path.stat().st_size)
+        size = path.stat().st_size
+        _require_within_limit(opened + size - scanner.place, "what surrounds its results")
+        document = _between(file, start, opened) + b"]" + _between(file, scanner.place, size)
 
     def rows() -> Iterator[tuple[str, bytes]]:
         with path.open("rb") as file:
@@ -122,7 +134,8 @@ def open_results(path: Path) -> ResultsFile:
 
     def lines() -> Iterator[tuple[str, bytes]]:
         with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(iter(lambda: file.readline(limits.FILE_BYTES + 1), b""), 1):
+                _require_within_limit(len(line), f"line {number}")
                 if content := line.removeprefix(codecs.BOM_UTF8).strip():
                     yield f"line {number}", content
 
