@@ -65,9 +65,8 @@ def applies(
     met, is_named = shared(needed, known), bool(mine) and mine <= affirmed
     if is_followed_by_siblings or (met and is_named):
         return "error"
-    if not (met or is_named):
-        return "warning" if followed else None
-    if denied or _COMPARISON.search(occasion.when) or _NEAR_MISS.search(setting.case.description):
+    is_in_doubt = denied or _COMPARISON.search(occasion.when) or _NEAR_MISS.search(setting.case.description)
+    if is_in_doubt or not (met or is_named):
         return "warning" if followed else None
     is_plain = is_named or len(met) > 1 or len(met) == len(needed) or shared(needed, affirmed)
     # A rule that says "only" is one that models are known to over-apply.

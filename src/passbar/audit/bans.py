@@ -52,14 +52,14 @@ def _severity(words: str, literal: bool, phrase: Phrase, subject: Subject, rules
     # Real replies that hold the words suggest that the ban was misread.
     if subject.has_passed:
         return applies(phrase.occasion, phrase.rule, subject, rules) and "warning"
-    if not literal:
-        # Asked for a banned thing, a right reply names it in order to refuse.
-        if occurs(words.removesuffix("s"), setting.input) or stances(setting.case.description)[1]:
-            return None
-        return applies(phrase.occasion, phrase.rule, subject, rules, "", followed) if followed else "warning"
-    if phrase.occasion.when and not phrase.occasion.unless and followed:
-        return applies(phrase.occasion, phrase.rule, subject, rules, "", followed) and "error"
-    return applies(phrase.occasion, phrase.rule, subject, rules, "", followed)
+    # Asked for a banned thing, a right reply names it in order to refuse.
+    if not literal and (occurs(words.removesuffix("s"), setting.input) or stances(setting.case.description)[1]):
+        return None
+    if not (literal or followed):
+        return "warning"
+    severity = applies(phrase.occasion, phrase.rule, subject, rules, followed=followed)
+    is_confirmed = literal and followed and phrase.occasion.when and not phrase.occasion.unless
+    return "error" if severity and is_confirmed else severity
 
 
 async def _demands(

@@ -129,3 +129,7 @@ def read_python(code: str, function: str | None = None) -> Mentions:
                 found.computes = True
         pending[:0] = children
     return found
+
+
+def read_code(code: str, language: str, function: str | None = None) -> Mentions:
+    return read_python(code, function) if language == "python" else read_javascript(code)

@@ -17,10 +17,9 @@ _MOST_SWAPS = 12
 
 
 def conflict_finding(conflict: Conflict, subject: Subject, rules: Rules, test: str = "") -> Finding:
-    wanted, stated = conflict.figure.text, conflict.fact.figure.text
+    wanted, rival = conflict.figure.text, conflict.fact.figure
+    stated = rival.text if conflict.figure.unit else rival.digits
     origin = "prompt" if conflict.fact in rules.facts else "input"
-    if not conflict.figure.unit:
-        stated = re.sub(r"^\D+|\D+$", "", stated)
     instead = f"it says {quoted(stated)}" if conflict.clear else f"one figure that it does give is {quoted(stated)}"
     expect = quoted(stated) if conflict.clear else f"the {origin}'s figure"
     return Finding(

@@ -56,9 +56,8 @@ def _may_collide(first: Probe, second: Probe) -> bool:
         return not any(a.startswith(b) or b.startswith(a) for a in _openings(first) for b in _openings(second))
     for wanting, other in ((first, second), (second, first)):
         wants_words = wanting.check.name in TEXT_TYPES and len(wanting.texts) <= MOST_COMBINED
-        if wants_words and other.check.negate and _rules_out_a_pattern(other):
-            return True
-        if wants_words and _rules_out_a_pattern(other) and re.match(r"\s*(?:return )?(?:!|not )", other.source):
+        is_negated = other.check.negate or re.match(r"\s*(?:return )?(?:!|not )", other.source)
+        if wants_words and is_negated and _rules_out_a_pattern(other):
             return True
         # A sign, such as "$", is in every match of a pattern if it is in each sample of one.
         signs = (
@@ -78,7 +77,7 @@ def _may_collide(first: Probe, second: Probe) -> bool:
         (shared or is_pinned)
         and _only_spelt_out(first)
         and _only_spelt_out(second)
-        and len({*first.texts, *second.texts}) <= 8
+        and len({*first.texts, *second.texts}) <= MOST_COMBINED
     )
 
 

@@ -8,7 +8,7 @@ from itertools import islice, pairwise, product
 from typing import Any, NamedTuple
 
 from passbar.audit import filler
-from passbar.audit.code_reading import Mentions, read_javascript, read_python
+from passbar.audit.code_reading import Mentions, read_code
 
 MOST_DOCUMENTS = 1500
 _LONGEST_VALUE = 5000
@@ -88,4 +88,4 @@ def fields_of(source: str, language: str) -> Fields | None:
     paths = list(dict.fromkeys(paths))
     if not paths or not all(paths) or any(a != b and a == b[: len(a)] for a in paths for b in paths):
         return None
-    return Fields(paths, read_python(rest) if language == "python" else read_javascript(rest))
+    return Fields(paths, read_code(rest, language))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from passbar.audit.code_reading import read_javascript, read_python
+from passbar.audit.code_reading import read_code
 from passbar.audit.probe import Probe
 
 _PICKING = re.compile(r"(?:\?\.)?\[(?:-?\d+|-?\d*:-?\d*)\]|\.(?:slice|substring|at|charAt|group|pop|shift)\([-\d, ]*\)")
@@ -17,7 +17,7 @@ def replies_for_extract(probe: Probe) -> list[str] | None:
     if script is None or script.path or probe.check.threshold is not None or probe.check.transform:
         return None
     rest = _CONVERTING.sub("", _PICKING.sub("", probe.source))
-    mentions = read_python(rest) if script.language == "python" else read_javascript(rest)
+    mentions = read_code(rest, script.language)
     numbers, words = set(mentions.numbers), [text for text in mentions.strings if text.strip()]
     is_simple = len(numbers) <= 1 and len(words) + len(mentions.patterns) == 1 and not (words and numbers)
     measures = {"length", "len", "count", "size"} & mentions.operations

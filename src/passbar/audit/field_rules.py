@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from passbar.audit.figures import NUMBER, to_number
+from passbar.audit.language import without_brackets
 from passbar.audit.limits import limits_in_text
 from passbar.audit.rules import Rules
 
@@ -30,7 +31,7 @@ def _descriptions(key: str, rules: Rules) -> Iterator[tuple[str, str]]:
     for sentence in rules.sentences:
         if found := name.search(sentence.text):
             description = re.split(rf"(?:[,;.] |\band )\W?(?:{others})\b", sentence.text[found.end() :])[0]
-            lead = re.sub(r"\([^()]*\)", "", sentence.text[: found.start()])
+            lead = without_brackets(sentence.text[: found.start()])
             if not _CONDITION.search(lead + description):
                 yield description, sentence.text
 

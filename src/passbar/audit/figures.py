@@ -72,6 +72,11 @@ class Figure(NamedTuple):
     # An identifier's spelling-free form.
     canonical: str = ""
 
+    @property
+    def digits(self) -> str:
+        """Its text without the sign or the unit."""
+        return re.sub(r"^\D+|\D+$", "", self.text)
+
     def is_stated_by(self, other: "Figure") -> bool:
         if self.numbers and self.unit and other.canonical and other.unit != "time of day":
             return False

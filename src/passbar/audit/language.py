@@ -155,6 +155,10 @@ def blanked(text: str) -> str:
     return QUOTED.sub(lambda match: "_" * len(match[0]), text)
 
 
+def without_brackets(text: str) -> str:
+    return re.sub(r"\([^()]*\)", "", text)
+
+
 def clause_before(text: str, position: int) -> str:
     """From the start of the clause that holds `position` up to it, with quoted text blanked."""
     return _CLAUSE_END.split(blanked(text)[:position])[-1]

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from passbar.audit import filler
-from passbar.audit.code_reading import Mentions, read_javascript, read_python
+from passbar.audit.code_reading import Mentions, read_code
 from passbar.audit.documents import Fields, Path, document, fields_of
 from passbar.audit.regex_samples import samples_of
 from passbar.checks.matching import several_texts
@@ -88,10 +88,8 @@ class Probe:
     @cached_property
     def mentions(self) -> Mentions:
         check, value = self.check, self.value
-        if check.script and check.script.language == "python":
-            return read_python(self.source, check.script.path and (check.script.function or "get_assert"))
-        if check.script:
-            return read_javascript(self.source)
+        if script := check.script:
+            return read_code(self.source, script.language, script.path and (script.function or "get_assert"))
         if check.type == "regex":
             counts = re.findall(r"(?<=[{,])\d+(?=[,}])", as_text(value))
             return Mentions(patterns=[(as_text(value), "")], numbers=[float(count) for count in counts])

@@ -80,14 +80,13 @@ def _focus(fact: Fact, setting: Setting, rules: Rules) -> float:
 
 def _is_framed(figure: Figure, wording: str, fact: Fact) -> bool:
     """Whether the check's words are the prompt's own but for the number, as "LIMIT 500" is for "LIMIT 200"."""
-    number = fact.figure.text if figure.unit else re.sub(r"^\D+|\D+$", "", fact.figure.text)
+    number = fact.figure.text if figure.unit else fact.figure.digits
     has_words = keywords(wording.replace(figure.text, " ")) - UNIT_KEYWORDS and len(wording) < 80
     return bool(has_words and number and occurs(wording.replace(figure.text, number), fact.rule.text))
 
 
-def _fit(figure: Figure, wording: str, fact: Fact, subject: Subject, rules: Rules) -> _Fit:
+def _fit(figure: Figure, wording: str, fact: Fact, topic: frozenset[str], subject: Subject, rules: Rules) -> _Fit:
     setting = subject.setting
-    topic = setting.topic | keywords(" ".join(text for text in (wording, *subject.probe.exact_texts) if len(text) < 80))
     label, rule, nearby = (
         len(rules.shared_subject(text, topic)) for text in (fact.label, fact.rule.text, _heading(fact))
     )
@@ -150,7 +149,8 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
     facts = [*rules.facts, *setting.source.facts]
     # A brief gives facts as a document does. A question gives figures to work from.
     is_a_brief = "?" not in setting.question and not ASKS_FOR_AN_AMOUNT.search(setting.question)
-    briefed = [one for one in rules_of(setting.question).facts if is_a_brief and _is_framed(figure, wording, one)]
+    brief = rules_of(setting.question).facts if is_a_brief else []
+    briefed = [one for one in brief if _is_framed(figure, wording, one)]
     rivals = [fact for fact in (*facts, *briefed) if _is_rival(figure, fact.figure)]
     if not rivals:
         return None
@@ -160,8 +160,11 @@ def conflict_of(figure: Figure, wording: str, subject: Subject, rules: Rules) ->
             key=lambda one: (one.figure.numbers in said, len(keywords(one.label) & setting.topic)), reverse=True
         )
         del rivals[_MOST_RIVALS:]
+    topic = setting.topic | keywords(" ".join(text for text in (wording, *subject.probe.exact_texts) if len(text) < 80))
     ranked = sorted(
-        ((_fit(figure, wording, one, subject, rules), one) for one in rivals), key=lambda pair: pair[0], reverse=True
+        ((_fit(figure, wording, one, topic, subject, rules), one) for one in rivals),
+        key=lambda pair: pair[0],
+        reverse=True,
     )
     fit, fact = ranked[0]
     if _is_stated(figure, fit, facts, setting, rules):

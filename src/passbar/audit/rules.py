@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from passbar.audit.asides import asides_in
 from passbar.audit.figures import UNIT_KEYWORDS, Figure, figures_in
-from passbar.audit.language import CONDITION, Sentence, keywords, sentences, shared, stem
+from passbar.audit.language import CONDITION, Sentence, keywords, sentences, shared, stem, without_brackets
 from passbar.audit.limits import Limit, limits_in
 from passbar.audit.occasions import FORM_WORDS
 from passbar.audit.phrases import Phrase, phrases_in
@@ -57,6 +57,10 @@ class Rules:
     def sentences(self) -> list[Sentence]:
         return [one for one in sentences(self.text) if len(one.text) <= LONGEST_RULE]
 
+    @cached_property
+    def _asides(self) -> list[tuple[range, bool]]:
+        return asides_in(self.text)
+
     def _outside(self, asides: list[range]) -> list[Sentence]:
         return [
             one for one in self.sentences if not any(one.start in aside or one.end - 1 in aside for aside in asides)
@@ -64,7 +68,7 @@ class Rules:
 
     @cached_property
     def orders(self) -> list[Sentence]:
-        return self._outside([aside for aside, _ in asides_in(self.text)])
+        return self._outside([aside for aside, _ in self._asides])
 
     @cached_property
     def is_english(self) -> bool:
@@ -111,10 +115,10 @@ class Rules:
             listed = _LISTED_KEYS.search(sentence.text)
             names = re.findall(r"\b(?!and\b)\w+", listed[1]) if listed else _WRITTEN_KEY.findall(sentence.text)
             if not names or re.search(r'\bkeys:? "', sentence.text):
-                named = re.search(r'\b(?:keys|fields):? (".*)', re.sub(r"\([^()]*\)", "", sentence.text))
+                named = re.search(r'\b(?:keys|fields):? (".*)', without_brackets(sentence.text))
                 names = re.findall(r'"(\w+)"', named[1]) if named else names
             entry = _KEY_ENTRY.match(self.text, sentence.start) if is_in_a_list else None
-            if entry or not CONDITION.search(re.sub(r"\([^()]*\)", "", sentence.text)):
+            if entry or not CONDITION.search(without_brackets(sentence.text)):
                 found = dict.fromkeys([entry[1]] if entry else names, sentence) | found
             is_in_a_list = bool(entry or _BEFORE_KEYS.search(sentence.text) or (is_in_a_list and sentence.previous))
         return found
@@ -123,7 +127,7 @@ class Rules:
     def facts(self) -> list[Fact]:
         """Figures about the world. Those that limit a reply's size are not among them."""
         found, columns = [], list[str]()
-        for rule in self._outside([aside for aside, is_example in asides_in(self.text) if is_example]):
+        for rule in self._outside([aside for aside, is_example in self._asides if is_example]):
             cells = rule.text.strip("| ").split("|") if rule.text.startswith("|") else []
             columns = cells if not cells or not columns else columns
             figures = [figure for figure in figures_in(rule.text) if figure.unit not in _TEXT_UNITS]
