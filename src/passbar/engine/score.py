@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from passbar.checks.base import CheckError, Trial, Verdict, check_types, fingerprint
+from passbar.checks.base import CheckError, Trial, Verdict, check_types, fingerprint, reaches
 from passbar.checks.scripts import call_with_output, read_result
 from passbar.core.errors import PassbarError
 from passbar.core.plan import Case, Check, Job, ProviderSpec
@@ -21,8 +21,6 @@ CHECK_SET = "assert-set"
 # Checks that compare the columns of a row. On one sample they decide nothing.
 COMPARING = frozenset({"max-score", "select-best"})
 SCORING = Hook("get_assert", ("namedScores", "context"))
-# Sums of weighted scores must not miss a threshold by a rounding error.
-_TOLERANCE = 1e-9
 
 
 async def score(
@@ -131,7 +129,7 @@ def combine(scores: Sequence[Score], threshold: float | None) -> tuple[Outcome, 
         return (Outcome.FAIL, value, failures[0]) if failures else (Outcome.PASS, value, "every check passed")
     if threshold <= 0:
         return Outcome.UNCHECKED, value, "a threshold of 0 cannot be missed"
-    if value >= threshold - _TOLERANCE:
+    if reaches(value, threshold):
         return Outcome.PASS, value, f"score {value:.4g} reaches the threshold of {threshold:g}"
     return Outcome.FAIL, value, f"score {value:.4g} is under the threshold of {threshold:g}"
 
